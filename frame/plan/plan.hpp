@@ -1,0 +1,92 @@
+// A plan: how one problem is to be computed. It is a plain value that holds no address of an operand.
+#pragma once
+
+#include <cstdint>
+
+#include "config/config.hpp"
+#include "frame/plan/problem.hpp"
+
+namespace pentad::detail {
+
+enum class path : std::uint8_t {
+    automatic,   // only in a request
+    scale,       // k or alpha is zero: C = beta C
+    tiny,        // straight to the tiles, with no workspace
+    direct,      // row panels of A sweep a B that stays in cache
+    stream,      // as direct, a few columns of a large A at a time
+    dot,         // both operands run along k
+    packed,      // the five loops
+    triangular,  // trmm and trsm: diagonal blocks, and planned products between them
+};
+
+enum class split : std::uint8_t {
+    automatic,  // only in a request
+    blocks,     // independent blocks of C
+    shared_b,   // the five loops, with each packed B shared by the threads of one L3
+    depth,      // k blocks in parallel, folded in order
+};
+
+/// How the direct and stream paths get at a row panel of A.
+enum class a_access : std::uint8_t { automatic, in_place, copied_in_first_tile, copied };
+
+/// Overrides for tests and benchmarks. One that the problem or the kernel does not allow is ignored.
+struct forcing {
+    path route = path::automatic;
+    split sharing = split::automatic;
+    a_access a = a_access::automatic;
+    std::int8_t copy_b = -1;     // 0 or 1 to force
+    std::int8_t transpose = -1;  // 0 or 1 to force
+    bool all_threads = false;    // even where they do not pay
+    bool no_dot = false;
+};
+
+/// Everything besides the problem that a plan depends on.
+struct resources {
+    const config* tuning = nullptr;
+    int threads = 1;    // at most
+    int l3_groups = 1;  // how many last-level caches those threads are spread over
+    forcing forced = {};
+};
+
+struct plan {
+    path route = path::scale;
+    bool transpose = false;  // computes C' = B' A'; the fields below describe that problem
+    const char* kernel_name = "";
+    int mr = 0, nr = 0;
+    bool by_companion = false;  // the config's companion kernel does the work
+    blocksizes blocks = {};
+    index_t k_run = 0;  // stream: columns of A read side by side
+    a_access a = a_access::in_place;
+    bool copy_b = false;
+    bool prefetch_a = false;
+    bool stage_c = false;  // C passes through a buffer with unit row stride
+
+    int threads = 1;
+    split sharing = split::blocks;
+    index_t task_m = 0, task_n = 0, task_k = 0;  // the extents of one task
+    int teams = 1;                               // shared_b: groups of threads, each with its own B
+};
+
+const char* name_of(path route) noexcept;
+const char* name_of(split sharing) noexcept;
+
+/// The plan holds for every problem with the same extents, strides and traits, whatever its addresses and
+/// scalars.
+template <class T>
+plan make_plan(const problem<T>& p, const resources& r) noexcept;
+
+/// Here blocks.kc is the order of the largest diagonal block, and task_m the rows of X in one task.
+template <class T>
+plan make_plan(const triangular_problem<T>& p, const resources& r) noexcept;
+
+/// Whether `slots.tiny` can take the product as it is, and should. It may lie in another plan's range.
+template <class T>
+[[gnu::always_inline]] inline bool is_tiny(const product<T>& p, const tuned_kernel<T>& tuned) noexcept {
+    // Past this, planning costs under one percent.
+    constexpr std::uint64_t extent = 32;
+    const auto below = [](index_t size) { return static_cast<std::uint64_t>(size - 1); };
+    return (below(p.m) | below(p.n) | below(p.k)) < extent && p.k <= tuned.blocks.kc && p.c.rs == 1 &&
+           tuned.kernel->slots != nullptr && tuned.kernel->slots->tiny != nullptr;
+}
+
+}  // namespace pentad::detail

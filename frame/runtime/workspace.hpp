@@ -1,0 +1,32 @@
+// Scratch memory, borrowed from a capped process-wide pool.
+#pragma once
+
+#include <cstddef>
+
+namespace pentad::detail {
+
+/// Holds page-aligned, uninitialised memory until it is destroyed.
+class workspace {
+public:
+    static constexpr std::size_t reserve_bytes = std::size_t{1} << 20U;
+
+    workspace() = default;
+    /// Reuses an idle block if one is large enough. `data()` is null if there is no memory to be had.
+    explicit workspace(std::size_t bytes) noexcept;
+    /// The static reserve of `reserve_bytes`. Waits while another thread holds it.
+    static workspace reserve() noexcept;
+
+    workspace(workspace&& other) noexcept;
+    workspace& operator=(workspace&& other) noexcept;
+    workspace(const workspace&) = delete;
+    workspace& operator=(const workspace&) = delete;
+    ~workspace();
+
+    std::byte* data() const noexcept { return data_; }
+
+private:
+    std::byte* data_ = nullptr;
+    std::size_t bytes_ = 0;
+};
+
+}  // namespace pentad::detail

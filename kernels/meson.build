@@ -1,0 +1,68 @@
+# One line for each kernel, the most preferred first. The file <folder>/<name>.cpp defines
+# pentad::kernels::<folder>_<name>, and the start of its name gives the element type.
+kernel_files = [
+]
+
+element_types = {
+  'sgemm': 'float', 'dgemm': 'double', 'cgemm': 'cfloat', 'zgemm': 'cdouble',
+  'bf16gemm': 'bfloat16', 'i8gemm': 'int8',
+}
+
+avx2_flags = ['-mavx2', '-mfma']
+avx512_flags = avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
+instruction_sets = {
+  'avx512_bf16': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512bf16']},
+  'avx512_vnni': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512vnni']},
+  'avx512': {'family': 'x86_64', 'flags': avx512_flags},
+  'avx2': {'family': 'x86_64', 'flags': avx2_flags},
+  'neon_dot': {'family': 'aarch64', 'flags': ['-march=armv8.2-a+dotprod']},
+  'neon': {'family': 'aarch64', 'flags': []},
+  'portable': {'family': host_machine.cpu_family(), 'flags': []},
+}
+
+# Scheduling before register allocation makes GCC spill in tiles that use every register.
+kernel_args = cpp.get_supported_arguments('-Wno-psabi', '-fno-stack-protector', '-falign-loops=32')
+if cpp.get_id() == 'gcc'
+  kernel_args += ['-fno-schedule-insns']
+endif
+
+# One static library for each instruction set, so that its flags reach no other code.
+kernel_libs = []
+foreach folder, isa : instruction_sets
+  sources = []
+  foreach file : kernel_files
+    if isa['family'] == host_machine.cpu_family() and file.split('/')[0] == folder
+      sources += file + '.cpp'
+    endif
+  endforeach
+  if sources.length() > 0
+    kernel_libs += static_library('pentad_' + folder, sources,
+      cpp_args: kernel_args + isa['flags'] + (folder == 'portable' ? [] : ['-fno-sanitize=all']),
+      include_directories: internal_includes,
+      dependencies: xsimd_dep,
+      override_options: ['optimization=2', 'b_lto=false'],
+      gnu_symbol_visibility: 'inlineshidden',
+      pic: true)
+  endif
+endforeach
+
+declarations = ''
+definitions = ''
+foreach prefix, type : element_types
+  addresses = []
+  foreach file : kernel_files
+    folder = file.split('/')[0]
+    if instruction_sets[folder]['family'] == host_machine.cpu_family() and file.split('/')[1].startswith(prefix)
+      declarations += 'extern const gemm_kernel<@0@> @1@;\n'.format(type, file.underscorify())
+      addresses += '&kernels::' + file.underscorify()
+    endif
+  endforeach
+  definitions += '''template <>
+std::span<const gemm_kernel<@0@>* const> catalog<@0@>() noexcept {
+    static constexpr auto all = list<@0@>(@1@);
+    return all;
+}
+'''.format(type, ', '.join(addresses))
+endforeach
+catalog_source = configure_file(input: 'catalog.cpp.in', output: 'catalog.cpp',
+  configuration: {'DECLARATIONS': declarations, 'DEFINITIONS': definitions})

@@ -1,0 +1,138 @@
+// The optional parts of a kernel: packers, tiles that read unpacked operands, and triangular tiles.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <pentad/kernel.hpp>
+
+#include "kernels/elements.hpp"
+
+namespace pentad {
+
+// The low-precision panels have a layout that only the kernel and its own packers know.
+template <>
+struct tile_args<bfloat16> {
+    index_t m, n, k;
+    const bfloat16* a;
+    const bfloat16* b;
+    float* c;
+    index_t ldc;
+    float alpha, beta;
+};
+
+/// c = (beta ? c : 0) + sum of (a - a_zero) (b - b_zero), modulo 2^32. The packers have already mapped
+/// unsigned bytes x to the signed x - 128, and the zero points are on that signed scale.
+template <>
+struct tile_args<detail::int8> {
+    index_t m, n, k;
+    const detail::int8* a;
+    const detail::int8* b;
+    std::int32_t* c;
+    index_t ldc;
+    std::int32_t alpha, beta;  // alpha is 1, and beta 0 or 1
+    std::int32_t a_zero, b_zero;
+};
+
+namespace detail {
+
+/// How unpacked tiles cooperate with the loops around them. The tiles advance the pointers.
+struct tile_stream {
+    void* sums;  // chains that are paused: MR x n elements per row panel, twice that for complex
+    bool resume;
+    bool pause;
+    const char* ahead;  // what a later row panel reads, as runs of one panel's height
+    index_t ahead_stride;
+    index_t ahead_runs;  // how many runs to prefetch before each tile
+};
+
+/// C = alpha A B + beta C, where A is m x k and B is k x n.
+template <class T>
+struct product {
+    index_t m, n, k;
+    strided<const T> a, b;
+    strided<sum_t<T>> c;
+    sum_t<T> alpha, beta;
+    bool conj_a = false, conj_b = false;  // false for real types
+    tile_stream* stream = nullptr;
+};
+
+/// Packs `extent` rows of an extent x k matrix into consecutive panels. B is passed transposed.
+template <class T>
+struct pack_args {
+    std::byte* panels;
+    strided<const T> source;
+    index_t extent, k;
+    bool is_unsigned;  // int8 only
+};
+
+/// The size of a packed panel: `group` steps of k at a time, then a trailer, rounded to a cache line.
+struct panel_format {
+    int element_bytes;
+    int group = 1;
+    int trailer_bytes = 0;  // for each row of the panel
+};
+
+/// x = activation(x + row_bias[i] + col_bias[j]), then clamped.
+template <class T>
+struct pointwise {
+    const T* row_bias = nullptr;  // one for each row
+    const T* col_bias = nullptr;  // one for each column
+    activation function = activation::none;
+    bool clamps = false;
+    T low = {}, high = {};
+};
+
+/// The inverse of a complex diagonal element, as a power of two times a number near one.
+template <class T>
+struct pivot {
+    real_t<T> scale;
+    T inverse;
+};
+
+/// X = alpha X T or X = alpha X inverse(T), for an upper triangular n x n T.
+template <class T>
+struct triangle_args {
+    index_t n;
+    T* x;  // a whole number of vectors high, at most MR
+    index_t ldx;
+    T* scratch;  // MR x n
+    strided<const T> t;
+    const pivot<T>* pivots;  // for a complex solve, already conjugated
+    T alpha;
+    bool conj, unit_diagonal;
+};
+
+template <class T>
+struct kernel_slots {
+    using sum = sum_t<T>;
+    /// Multiplies at the given addresses, with the strides, scalars and k of the first argument.
+    using tiles = void (*)(const product<sum>&, const T* a, const sum* b, sum* c, index_t m, index_t n);
+
+    void (*pack_a)(const pack_args<T>&) = nullptr;
+    void (*pack_b)(const pack_args<T>&) = nullptr;
+    panel_format a_format = {sizeof(sum)}, b_format = {sizeof(sum)};
+    bool fused = true;  // false where a multiply-add rounds twice
+
+    int lanes = 0;  // elements in a vector
+    /// Copies an m x n matrix to columns that are `ld` apart.
+    void (*copy)(sum* to, index_t ld, strided<const T> from, index_t m, index_t n) = nullptr;
+    /// A whole product with k <= KC and unit row strides in A and C.
+    void (*tiny)(const product<T>&) = nullptr;
+    /// At most MR rows by any number of columns, with unit row strides in A and C.
+    tiles row_panel = nullptr;
+    /// The first tile of a row panel of at least one vector and 8 columns, which leaves A at `copy` with
+    /// columns MR apart. Returns the columns that it did.
+    index_t (*copying_tile)(const product<sum>&, const T* a, const sum* b, sum* c, index_t m,
+                            sum* copy) = nullptr;
+    /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C.
+    tiles dot = nullptr;
+    /// c = fma(alpha, sums, beta * c) down one column, rounded as the tiles round it.
+    void (*fold)(sum* c, const sum* sums, index_t m, sum alpha, sum beta) = nullptr;
+    void (*finish)(const pointwise<sum>&, sum* c, index_t ldc, index_t m, index_t n) = nullptr;
+    void (*solve)(const triangle_args<sum>&, index_t vectors) = nullptr;
+    void (*multiply_triangle)(const triangle_args<sum>&, index_t vectors) = nullptr;
+};
+
+}  // namespace detail
+}  // namespace pentad
