@@ -1,0 +1,31 @@
+// The registry's table: one row for each kind of CPU.
+#pragma once
+
+#include <span>
+
+#include "config/config.hpp"
+#include "config/cpu.hpp"
+
+namespace pentad::detail {
+
+/// A row's choices for one element type. Whatever is left out comes from the first kernel in the catalog
+/// that the row allows, then from that kernel's own blocksizes, then from the cache model.
+struct row_entry {
+    const char* kernel = nullptr;  // ignored on a CPU that cannot run it
+    index_t mc = 0, kc = 0, nc = 0;
+};
+
+struct config_row {
+    const char* name = "";
+    cpu_features needs = cpu_features::none;
+    cpu_features may_use = cpu_features::none;  // in addition, where the CPU has them
+    /// Whether the row was tuned for a CPU that has `needs`. Null means any such CPU.
+    bool (*matches)(const cpu_identity& cpu) = nullptr;
+    cache_sizes caches = {};  // when left out, the topology's
+    row_entry s = {}, d = {}, c = {}, z = {}, bf16 = {}, i8 = {};
+};
+
+/// Every row, runnable or not, with the most preferred first.
+std::span<const config_row> config_rows() noexcept;
+
+}  // namespace pentad::detail

@@ -1,0 +1,36 @@
+// How the CPUs that this process may use share cores and caches.
+#pragma once
+
+#include <sched.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "config/config.hpp"
+
+namespace pentad::detail {
+
+/// A plain value. It describes only the CPUs in the affinity mask that it was made for.
+struct topology {
+    int cpus = 1;  // hardware threads
+    int cores = 1;
+    int l3_groups = 1;  // last-level caches
+    int numa_nodes = 1;
+    cache_sizes caches = {};  // of the best-equipped core; zero where unknown or absent
+    bool from_hwloc = false;  // otherwise each CPU counts as a core, and all share one cache
+    std::array<std::uint8_t, CPU_SETSIZE> l3_group_of_cpu = {};
+};
+
+/// The CPUs of the main thread and of this one together, since a caller is often pinned to one of many.
+cpu_set_t usable_cpus() noexcept;
+
+/// Loaded on first use, which takes milliseconds. It never waits: during another thread's load, and when
+/// memory is short, the answer is that of a build without hwloc.
+const topology& host_topology() noexcept;
+
+/// A made-up machine in hwloc's notation, such as "pack:2 l3:4(size=32MB) core:8 pu:2", confined to `mask`
+/// if there is one. Empty if the description is invalid or the build has no hwloc.
+std::optional<topology> synthetic_topology(const char* description, const cpu_set_t* mask = nullptr) noexcept;
+
+}  // namespace pentad::detail

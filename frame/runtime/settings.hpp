@@ -1,0 +1,38 @@
+// What the environment asks for. It is read once, on first use; docs/settings.md has the rules.
+#pragma once
+
+#include <atomic>
+#include <string_view>
+
+#include "config/config.hpp"
+
+namespace pentad::detail {
+
+/// Never changes, and is never destroyed.
+struct settings {
+    config tuning = {};          // after PENTAD_CONFIG, PENTAD_BLOCKSIZES and PENTAD_REPRODUCIBLE
+    bool verbose = false;        // PENTAD_VERBOSE
+    const char* providers = "";  // PENTAD_PROVIDERS as it was given; empty when unset or blank
+    int threads = 0;             // PENTAD_NUM_THREADS or OMP_NUM_THREADS; zero when neither is usable
+};
+
+/// Null until the settings have been read.
+[[gnu::visibility("hidden")]] extern constinit std::atomic<const settings*> loaded_settings;
+
+/// The default config, but null until the settings have been read, and for good if they ask for a log or for
+/// providers. So this one load tells the tiny path that it may go straight to a kernel.
+[[gnu::visibility("hidden")]] extern constinit std::atomic<const config*> plain_config;
+
+[[gnu::cold]] const settings& load_settings() noexcept;
+
+inline const settings& current_settings() noexcept {
+    const settings* loaded = loaded_settings.load(std::memory_order_acquire);
+    return loaded != nullptr ? *loaded : load_settings();
+}
+
+inline const config& default_config() noexcept { return current_settings().tuning; }
+
+/// Writes "pentad: ignoring NAME=value: reason" to stderr as one line.
+void warn_of_setting(std::string_view name, std::string_view value, std::string_view reason) noexcept;
+
+}  // namespace pentad::detail

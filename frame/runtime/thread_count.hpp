@@ -1,0 +1,18 @@
+// How many threads a call may use.
+#pragma once
+
+namespace pentad::detail {
+
+/// The process-wide count: the last set_thread_count, else the environment's, else the usable cores.
+int thread_count() noexcept;
+
+/// Capped at max_thread_count(). Zero or less restores the default.
+void set_thread_count(int threads) noexcept;
+
+/// Four for each usable CPU. No team is ever larger.
+int max_thread_count() noexcept;
+
+/// For a call on Pentad's pool: thread_count(), but one inside an OpenMP parallel region.
+int threads_for_this_call() noexcept;
+
+}  // namespace pentad::detail
