@@ -1,2 +1,9 @@
-config_sources = files()
-config_args = []
+config_sources = files(
+  'blocksize_text.cpp',
+  'cache_model.cpp',
+  'cpu.cpp',
+  'registry.cpp',
+  'rows.cpp',
+  'topology.cpp',
+)
+config_args = hwloc_dep.found() ? ['-DPENTAD_HAS_HWLOC'] : []

@@ -17,8 +17,10 @@ struct topology {
     int cores = 1;
     int l3_groups = 1;  // last-level caches
     int numa_nodes = 1;
-    cache_sizes caches = {};  // of the best-equipped core; zero where unknown or absent
-    bool from_hwloc = false;  // otherwise each CPU counts as a core, and all share one cache
+    int machine_cpus = 1;      // whatever the mask, but within the container
+    cache_sizes caches = {};   // of the best-equipped core; zero where unknown or absent
+    bool from_hwloc = false;   // otherwise each CPU counts as a core, and all share one cache
+    bool provisional = false;  // a better answer is being loaded
     std::array<std::uint8_t, CPU_SETSIZE> l3_group_of_cpu = {};
 };
 

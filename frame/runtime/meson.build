@@ -1,1 +1,11 @@
-runtime_sources = files()
+runtime_sources = files(
+  'cpu_share.cpp',
+  'executor_team.cpp',
+  'placement.cpp',
+  'pool.cpp',
+  'settings.cpp',
+  'task_list.cpp',
+  'thread_count.cpp',
+  'worker.cpp',
+  'workspace.cpp',
+)

@@ -32,6 +32,9 @@ inline const settings& current_settings() noexcept {
 
 inline const config& default_config() noexcept { return current_settings().tuning; }
 
+/// Without surrounding blanks. Empty when it is unset, and in a set-user-ID program.
+std::string_view environment_value(const char* name) noexcept;
+
 /// Writes "pentad: ignoring NAME=value: reason" to stderr as one line.
 void warn_of_setting(std::string_view name, std::string_view value, std::string_view reason) noexcept;
 

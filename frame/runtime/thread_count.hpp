@@ -3,6 +3,12 @@
 
 namespace pentad::detail {
 
+/// Whatever the number of CPUs.
+inline constexpr int largest_team = 1024;
+
+/// The CPUs in the affinity mask when this was first asked.
+int usable_cpu_count() noexcept;
+
 /// The process-wide count: the last set_thread_count, else the environment's, else the usable cores.
 int thread_count() noexcept;
 

@@ -24,9 +24,14 @@ public:
 
     std::byte* data() const noexcept { return data_; }
 
+    /// The bytes of all blocks, idle or in use, without the reserve.
+    static std::size_t mapped_bytes() noexcept;
+    /// Blocks are kept for reuse while `mapped_bytes` is within this.
+    static std::size_t cap_bytes() noexcept;
+
 private:
     std::byte* data_ = nullptr;
-    std::size_t bytes_ = 0;
+    unsigned size_class_ = 0;
 };
 
 }  // namespace pentad::detail

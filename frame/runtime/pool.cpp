@@ -1,0 +1,102 @@
+// Pentad's own threads. Everything here is static and has no destructor, so the pool outlives `exit`.
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+
+#include <array>
+#include <span>
+
+#include "frame/runtime/executor_team.hpp"
+#include "frame/runtime/team.hpp"
+#include "frame/runtime/thread_count.hpp"
+#include "frame/runtime/worker.hpp"
+
+namespace pentad::detail {
+namespace {
+
+constinit std::array<worker, largest_team - 1> workers;
+
+/// The workers that a caller may take. Concurrent callers share them, and so add no threads.
+std::span<worker> workers_for(int threads) {
+    return std::span(workers).first(static_cast<std::size_t>(threads - 1));
+}
+
+void prepare_for_threads() {
+    static constinit std::atomic<bool> prepared{false};
+    if (prepared.load(std::memory_order_relaxed) || prepared.exchange(true)) return;
+
+    // Should this fail or come too late, a child only loses help: nobody waits for a worker to arrive.
+    pthread_atfork(nullptr, nullptr, [] {
+        for (worker& each : workers_for(max_thread_count())) each.forget_thread();
+    });
+    // The static library may be part of a plugin, which dlclose would unmap from under the workers.
+    Dl_info self{};
+    if (dladdr(&workers, &self) != 0 &&
+        dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) {
+        dlerror();  // NOLINT(concurrency-mt-unsafe): the message is per thread, and not the program's
+                    // business
+    }
+}
+
+/// Counts a brief call that found a worker dormant. True when enough have come close together to repay a
+/// wake-up. Races between callers only blur the guess.
+bool brief_calls_are_frequent() {
+    constexpr microseconds close_together{200};
+    constexpr int enough = 4;
+    static constinit std::atomic<steady_clock::time_point> previous{};
+    static constinit std::atomic<int> streak{0};
+
+    const auto now = steady_clock::now();
+    const bool is_close = now - previous.load(std::memory_order_relaxed) < close_together;
+    const int count = is_close ? streak.load(std::memory_order_relaxed) + 1 : 1;
+    previous.store(now, std::memory_order_relaxed);
+    streak.store(count % enough, std::memory_order_relaxed);
+    return count == enough;
+}
+
+void run_on_pool(int threads, bool brief, team_work work, void* state) {
+    assignment job{work, state, 0, threads, sched_getcpu(), read_fp_state().control};
+    std::array<worker*, largest_team - 1> team;  // NOLINT(*-member-init): too large to clear on every call
+    std::size_t helpers = 0;
+
+    enum class waking : std::uint8_t { undecided, yes, no } wakes = brief ? waking::undecided : waking::yes;
+    for (worker& candidate : workers_for(std::max(threads, thread_count()))) {
+        if (candidate.is_dormant()) {
+            if (wakes == waking::undecided) wakes = brief_calls_are_frequent() ? waking::yes : waking::no;
+            if (wakes == waking::no) continue;
+            prepare_for_threads();
+        }
+        if (!candidate.try_reserve()) continue;
+        ++job.member;
+        candidate.offer(job);
+        team[helpers++] = &candidate;
+        if (job.member == threads - 1) break;
+    }
+
+    work(state, 0);
+
+    std::size_t busy = 0;
+    for (worker* helper : std::span(team).first(helpers)) {
+        if (!helper->try_withdraw()) team[busy++] = helper;
+    }
+    std::uint32_t flags = 0;
+    for (worker* helper : std::span(team).first(busy)) flags |= helper->join(patience(threads));
+    raise_fp_flags(flags);
+}
+
+}  // namespace
+
+void run_team(int threads, executor* on, bool brief, team_work work, void* state) noexcept {
+    // Brief work is over before a thread without a CPU of its own gets a turn.
+    if (threads > 1)
+        threads = std::min(threads, brief && on == nullptr ? usable_cpu_count() : max_thread_count());
+    if (threads <= 1) {
+        work(state, 0);
+    } else if (on != nullptr) {
+        run_on_executor(threads, *on, work, state);
+    } else {
+        run_on_pool(threads, brief, work, state);
+    }
+}
+
+}  // namespace pentad::detail
