@@ -1,5 +1,6 @@
 #include "config/topology.hpp"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -115,6 +116,26 @@ bool hwloc_has_room() {
     return probe != MAP_FAILED && munmap(probe, room) == 0;
 }
 
+constinit std::atomic<bool> loaded{false};
+constinit std::atomic<pid_t> loader{0};
+constinit std::atomic<int> forks_under_way{0};
+
+/// A child forked while hwloc opens its plugins would inherit a dynamic linker in mid-change.
+void delay_forks_while_loading() {
+    static constinit once_flag registered;
+    const auto before_fork = [] {
+        forks_under_way.fetch_add(1);
+        // Not for ever, since the forking thread may hold a lock that the load needs.
+        for (int milliseconds = 0; milliseconds < 2000 && !loaded.load() && loader.load() == getpid();
+             ++milliseconds) {
+            usleep(1000);
+        }
+    };
+    registered.call([&] {
+        pthread_atfork(before_fork, [] { forks_under_way.fetch_sub(1); }, [] { forks_under_way.store(0); });
+    });
+}
+
 const topology& provisional_topology() {
     static constinit once_flag made;
     static constinit topology flat;
@@ -141,16 +162,19 @@ cpu_set_t usable_cpus() noexcept {
 
 const topology& host_topology() noexcept {
     static constinit topology host;
-    static constinit std::atomic<bool> loaded{false};
-    static constinit std::atomic<pid_t> loader{0};
     if (loaded.load(std::memory_order_acquire)) return host;
 
     // Waiting could deadlock: hwloc needs the dynamic linker's lock, which this thread may hold.
+    delay_forks_while_loading();
     const pid_t self = getpid();
     const pid_t earlier_loader = loader.exchange(self);
     if (earlier_loader == self) return provisional_topology();
+    if (forks_under_way.load() > 0) {
+        loader.store(earlier_loader);
+        return provisional_topology();
+    }
 
-    // After a fork in mid-load, hwloc's own lock may be held for good.
+    // If a fork came in mid-load after all, hwloc's own lock may be held for good.
     const cpu_set_t mask = usable_cpus();
     const auto found = earlier_loader == 0 && hwloc_has_room() ? ask_hwloc(nullptr, &mask) : std::nullopt;
     host = found ? *found : flat_topology();

@@ -56,7 +56,7 @@ bool brief_calls_are_frequent() {
 
 void run_on_pool(int threads, bool brief, team_work work, void* state) {
     assignment job{work, state, 0, threads, sched_getcpu(), read_fp_state().control};
-    std::array<worker*, largest_team - 1> team;  // NOLINT(*-member-init): too large to clear on every call
+    std::array<worker*, largest_team - 1> team;  // too large to clear on every call
     std::size_t helpers = 0;
 
     enum class waking : std::uint8_t { undecided, yes, no } wakes = brief ? waking::undecided : waking::yes;

@@ -43,7 +43,7 @@ constinit std::atomic<openmp_query> known_openmp_query{nullptr};
         void* query = handle != nullptr ? dlsym(handle, "omp_in_parallel") : nullptr;
         if (query != nullptr) return reinterpret_cast<openmp_query>(query);
     }
-    dlerror();  // NOLINT(concurrency-mt-unsafe): the message is per thread, and not the program's business
+    dlerror();  // the failure is not the program's business
     return [] { return 0; };
 }
 
