@@ -13,10 +13,25 @@ internal_includes = [include_directories('.'), public_includes]
 
 threads_dep = dependency('threads')
 dl_dep = cpp.find_library('dl', required: false)
-xsimd_dep = dependency('xsimd', include_type: 'system')
+xsimd_dep = dependency('xsimd', include_type: 'system', required: false)
+if not xsimd_dep.found()
+  # It is only headers, so a cross compiler may see it without any package file for the host.
+  cpp.has_header('xsimd/xsimd.hpp', required: true)
+endif
 hwloc_dep = dependency('hwloc', required: get_option('hwloc').enabled() or
   (get_option('hwloc').auto() and not meson.is_cross_build()))
+
+# A parent project gets only the libraries, unless it asks for more.
+optional = {}
+foreach name : ['tests', 'opencl']
+  optional += {name: get_option(name).disable_auto_if(meson.is_subproject())}
+endforeach
 
 subdir('kernels')
 subdir('config')
 subdir('frame')
+
+if optional['tests'].enabled() or (optional['tests'].auto() and
+    cpp.has_header('gtest/gtest.h') and cpp.find_library('blis', required: false).found())
+  subdir('testsuite')
+endif
