@@ -31,6 +31,28 @@ subdir('kernels')
 subdir('config')
 subdir('frame')
 
+# Never unloaded, because the pool's threads run its code.
+shared_link_args = ['-Wl,-z,nodelete']
+pentad_exports = meson.current_source_dir() / 'frame/api/exports.map'
+pentad_lib = shared_library('pentad',
+  link_whole: api_lib,
+  dependencies: engine_dep,
+  link_args: shared_link_args + ['-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + pentad_exports],
+  link_depends: pentad_exports,
+  version: meson.project_version(),
+  install: true)
+pentad_dep = declare_dependency(link_with: pentad_lib, include_directories: public_includes)
+
+pentad_blas_exports = meson.current_source_dir() / 'frame/blas/exports.map'
+pentad_blas_lib = shared_library('pentad_blas',
+  link_whole: blas_lib,
+  link_with: pentad_lib,
+  link_args: shared_link_args + ['-Wl,--version-script=' + pentad_blas_exports],
+  link_depends: pentad_blas_exports,
+  version: meson.project_version(),
+  install_rpath: '$ORIGIN',
+  install: true)
+
 if optional['tests'].enabled() or (optional['tests'].auto() and
     cpp.has_header('gtest/gtest.h') and cpp.find_library('blis', required: false).found())
   subdir('testsuite')

@@ -13,3 +13,21 @@ engine_lib = static_library('pentad_engine', config_sources, runtime_sources, pl
 engine_dep = declare_dependency(link_with: [engine_lib, kernel_libs],
   include_directories: internal_includes,
   dependencies: [threads_dep, hwloc_dep, dl_dep])
+
+subdir('providers')
+subdir('api')
+subdir('blas')
+
+# The sources are compiled once, into archives that the shared libraries take whole.
+api_lib = static_library('pentad_api', providers_sources, api_sources,
+  cpp_args: api_args,
+  include_directories: internal_includes,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true)
+api_dep = declare_dependency(link_with: api_lib, dependencies: engine_dep)
+
+blas_lib = static_library('pentad_overlay', blas_sources,
+  include_directories: internal_includes,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true)
+blas_dep = declare_dependency(link_with: blas_lib, dependencies: api_dep)

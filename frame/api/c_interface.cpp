@@ -1,0 +1,103 @@
+#include <pentad/pentad.h>
+
+#include "frame/api/cblas_arguments.hpp"
+
+namespace {
+
+using namespace pentad::detail;
+
+template <class T>
+bool overflows(const stored_matrix<T>& x) {
+    pentad::index_t bytes = 0;
+    return __builtin_mul_overflow(x.ld, x.by_columns ? x.cols : x.rows, &bytes) ||
+           __builtin_mul_overflow(bytes, sizeof(T), &bytes);
+}
+
+template <class T>
+pentad_status checked_gemm(int layout, int transa, int transb, int64_t m, int64_t n, int64_t k,
+                           const void* alpha, const void* a, int64_t lda, const void* b, int64_t ldb,
+                           const void* beta, void* c, int64_t ldc) {
+    const auto value_at = [](const void* scalar) { return scalar ? *static_cast<const T*>(scalar) : T{}; };
+    const gemm_arguments<T> x = {layout,
+                                 transa,
+                                 transb,
+                                 m,
+                                 n,
+                                 k,
+                                 value_at(alpha),
+                                 static_cast<const T*>(a),
+                                 lda,
+                                 static_cast<const T*>(b),
+                                 ldb,
+                                 value_at(beta),
+                                 static_cast<T*>(c),
+                                 ldc};
+    const pentad_status by_blas_rules = x.first_invalid();
+    if (by_blas_rules != PENTAD_OK && by_blas_rules < PENTAD_INVALID_ALPHA) return by_blas_rules;
+
+    const bool writes = m > 0 && n > 0;
+    const bool reads = writes && k > 0 && x.alpha != T{};
+    if (alpha == nullptr) return PENTAD_INVALID_ALPHA;
+    if (reads && a == nullptr) return PENTAD_INVALID_A;
+    if (x.op_a().ld_is_short() || overflows(x.op_a())) return PENTAD_INVALID_LDA;
+    if (reads && b == nullptr) return PENTAD_INVALID_B;
+    if (x.op_b().ld_is_short() || overflows(x.op_b())) return PENTAD_INVALID_LDB;
+    if (beta == nullptr) return PENTAD_INVALID_BETA;
+    if (writes && c == nullptr) return PENTAD_INVALID_C;
+    if (x.op_c().ld_is_short() || overflows(x.op_c())) return PENTAD_INVALID_LDC;
+    unchecked::gemm(x.as_product());
+    return PENTAD_OK;
+}
+
+}  // namespace
+
+pentad_status pentad_sgemm(int layout, int transa, int transb, int64_t m, int64_t n, int64_t k, float alpha,
+                           const float* a, int64_t lda, const float* b, int64_t ldb, float beta, float* c,
+                           int64_t ldc) {
+    return checked_gemm<float>(layout, transa, transb, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc);
+}
+
+pentad_status pentad_dgemm(int layout, int transa, int transb, int64_t m, int64_t n, int64_t k, double alpha,
+                           const double* a, int64_t lda, const double* b, int64_t ldb, double beta, double* c,
+                           int64_t ldc) {
+    return checked_gemm<double>(layout, transa, transb, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc);
+}
+
+pentad_status pentad_cgemm(int layout, int transa, int transb, int64_t m, int64_t n, int64_t k,
+                           const void* alpha, const void* a, int64_t lda, const void* b, int64_t ldb,
+                           const void* beta, void* c, int64_t ldc) {
+    return checked_gemm<cfloat>(layout, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+}
+
+pentad_status pentad_zgemm(int layout, int transa, int transb, int64_t m, int64_t n, int64_t k,
+                           const void* alpha, const void* a, int64_t lda, const void* b, int64_t ldb,
+                           const void* beta, void* c, int64_t ldc) {
+    return checked_gemm<cdouble>(layout, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+}
+
+const char* pentad_status_message(pentad_status status) {
+    switch (status) {
+        case PENTAD_OK: return "success";
+        case PENTAD_INVALID_LAYOUT: return "layout is neither PENTAD_ROW_MAJOR nor PENTAD_COL_MAJOR";
+        case PENTAD_INVALID_TRANSA: return "transa is not PENTAD_NO_TRANS, PENTAD_TRANS or PENTAD_CONJ_TRANS";
+        case PENTAD_INVALID_TRANSB: return "transb is not PENTAD_NO_TRANS, PENTAD_TRANS or PENTAD_CONJ_TRANS";
+        case PENTAD_INVALID_M: return "m is negative";
+        case PENTAD_INVALID_N: return "n is negative";
+        case PENTAD_INVALID_K: return "k is negative";
+        case PENTAD_INVALID_ALPHA: return "alpha is null";
+        case PENTAD_INVALID_A: return "a is null";
+        case PENTAD_INVALID_LDA: return "lda is shorter than a row or column of a, or its size overflows";
+        case PENTAD_INVALID_B: return "b is null";
+        case PENTAD_INVALID_LDB: return "ldb is shorter than a row or column of b, or its size overflows";
+        case PENTAD_INVALID_BETA: return "beta is null";
+        case PENTAD_INVALID_C: return "c is null";
+        case PENTAD_INVALID_LDC: return "ldc is shorter than a row or column of c, or its size overflows";
+    }
+    return "unknown status";
+}
+
+int pentad_get_num_threads() { return pentad::num_threads(); }
+
+void pentad_set_num_threads(int threads) { pentad::set_num_threads(threads); }
+
+const char* pentad_version() { return pentad::version(); }

@@ -1,0 +1,157 @@
+#include <dlfcn.h>
+
+#include <pentad/executor.hpp>
+
+#include "config/registry.hpp"
+#include "frame/api/call_log.hpp"
+#include "frame/api/internal.hpp"
+#include "frame/api/site.hpp"
+#include "frame/providers/directory.hpp"
+#include "frame/runtime/placement.hpp"
+#include "frame/runtime/settings.hpp"
+#include "frame/runtime/thread_count.hpp"
+
+namespace pentad::detail {
+namespace {
+
+/// The library is never unloaded, since packed operands and explanations may outlive the context.
+void* open_kernel_library(const std::string& path) {
+    // Without a slash, dlopen would search the system's folders and miss the current one.
+    const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
+    void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) fail(errc::unavailable, {"cannot load kernel_library: ", dlerror()});
+    return library;
+}
+
+config with_wanted_kernels(config tuning, const context_options& wanted) {
+    void* library = wanted.kernel_library.empty() ? nullptr : open_kernel_library(wanted.kernel_library);
+    bool library_has_kernel = false;
+    const auto adopt = [&]<class T>(const gemm_kernel<T>* kernel, const char* symbol) {
+        const auto* loaded = static_cast<const gemm_kernel<T>*>(library ? dlsym(library, symbol) : nullptr);
+        library_has_kernel = library_has_kernel || loaded != nullptr;
+        if (kernel == nullptr) kernel = loaded;
+        if (kernel != nullptr) tuning = with_kernel(tuning, *kernel);
+    };
+    adopt(wanted.sgemm_kernel, "pentad_sgemm_kernel");
+    adopt(wanted.dgemm_kernel, "pentad_dgemm_kernel");
+    adopt(wanted.cgemm_kernel, "pentad_cgemm_kernel");
+    adopt(wanted.zgemm_kernel, "pentad_zgemm_kernel");
+    if (library != nullptr && !library_has_kernel) {
+        fail(errc::unavailable, {wanted.kernel_library.c_str(),
+                                 " defines none of pentad_sgemm_kernel, pentad_dgemm_kernel, "
+                                 "pentad_cgemm_kernel and pentad_zgemm_kernel"});
+    }
+    return tuning;
+}
+
+template <class... Types>
+config with_blocksizes_for(config tuning, const blocksizes& blocks) {
+    check_not_negative("blocks.mc", blocks.mc);
+    check_not_negative("blocks.kc", blocks.kc);
+    check_not_negative("blocks.nc", blocks.nc);
+    ((tuning = with_blocksizes<Types>(tuning, blocks)), ...);
+    return tuning;
+}
+
+config config_for(const context_options& wanted) {
+    config tuning = wanted.config.empty() ? default_config() : config_named(wanted.config);
+    if (wanted.portable_bits || default_config().portable_bits) tuning = with_portable_bits(tuning);
+    tuning = with_wanted_kernels(tuning, wanted);
+    return with_blocksizes_for<float, double, cfloat, cdouble, bfloat16, int8>(tuning, wanted.blocks);
+}
+
+std::shared_ptr<context_state> make_state(const config& tuning, std::vector<const provider*> providers,
+                                          executor* on) {
+    auto state = std::make_shared<context_state>();
+    state->tuning = tuning;
+    if (!tuning.portable_bits) state->providers = std::move(providers);
+    state->where = {.tuning = &state->tuning,
+                    .is_plain = state->providers.empty() && !log_is_on(),
+                    .logs = log_is_on(),
+                    .providers = state->providers,
+                    .on = on};
+    return state;
+}
+
+std::vector<const provider*> providers_for(const context_options& wanted) {
+    if (!wanted.providers.empty()) return ranking_named(wanted.providers);
+    const ranking inherited = default_site().providers;
+    return {inherited.begin(), inherited.end()};
+}
+
+}  // namespace
+
+constinit std::atomic<const config*> plain_default = nullptr;
+
+site look_up_default_site() noexcept {
+    const void* version = directory_version();
+    site where = {.tuning = &default_config(), .logs = log_is_on()};
+    if (!where.tuning->portable_bits) where.providers = default_ranking();
+    where.is_plain = !where.logs && where.providers.empty();
+    if (where.is_plain) {
+        plain_default.store(where.tuning);
+        // Another thread may have registered a provider, and cleared this, in the meantime.
+        if (directory_version() != version) plain_default.store(nullptr);
+    }
+    return where;
+}
+
+int threads_at(const site& where) noexcept {
+    int threads = where.fixed_threads;
+    if (threads <= 0) {
+        threads = where.on != nullptr ? std::clamp(where.on->concurrency(), 1, max_thread_count())
+                                      : threads_for_this_call();
+    }
+    return where.max_threads > 0 ? std::min(threads, where.max_threads) : threads;
+}
+
+resources threaded_resources(const site& where) noexcept {
+    const int threads = threads_at(where);
+    return {where.tuning, threads, threads > 1 ? std::min(threads, l3_groups()) : 1, where.forced};
+}
+
+context make_context(const config& tuning, const forcing& forced, int threads, executor* on) {
+    const auto state = make_state(tuning, {}, on);
+    state->where.is_plain = false;
+    state->where.forced = forced;
+    state->where.fixed_threads = threads;
+    return access::context_with(state);
+}
+
+const config& config_of(const context& from) noexcept {
+    const context_state* state = access::state_of(&from);
+    return state != nullptr ? state->tuning : default_config();
+}
+
+std::vector<std::string> provider_names(const context& from) {
+    std::vector<std::string> names;
+    const site where = site_of({.context = &from});
+    for (const provider* each : where.providers) names.push_back(each->name);
+    names.emplace_back(builtin_provider);
+    return names;
+}
+
+}  // namespace pentad::detail
+
+namespace pentad {
+
+context::context(const context_options& wanted)
+    : state_(detail::reporting_to(wanted.status, [&] {
+          return detail::make_state(detail::config_for(wanted), detail::providers_for(wanted),
+                                    wanted.executor);
+      })) {}
+
+void register_provider(const provider& offer, status* outcome) {
+    detail::reporting_to(outcome, [&] {
+        detail::add_provider(offer);
+        detail::plain_default.store(nullptr);
+    });
+}
+
+int num_threads() noexcept { return detail::thread_count(); }
+
+void set_num_threads(int threads) noexcept { detail::set_thread_count(threads); }
+
+const char* version() noexcept { return PENTAD_VERSION; }
+
+}  // namespace pentad

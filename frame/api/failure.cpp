@@ -1,0 +1,52 @@
+#include "frame/api/failure.hpp"
+
+#include <new>
+
+#include "config/registry.hpp"
+
+namespace pentad {
+
+const char* error::what() const noexcept { return cause_.message; }
+
+namespace detail {
+namespace {
+
+status make_status(errc code, std::initializer_list<text_piece> message) noexcept {
+    status made = {.code = code};
+    text_line(message).view().copy(made.message, sizeof(made.message) - 1);
+    return made;
+}
+
+/// Gives the library's other exceptions the public type.
+[[noreturn]] void rethrow_as_public() {
+    try {
+        throw;
+    } catch (const config_error& e) {
+        const bool is_invalid = e.why() == config_error::cause::invalid_value;
+        fail(is_invalid ? errc::invalid_argument : errc::unavailable, {e.what()});
+    } catch (const std::bad_alloc&) {
+        fail(errc::out_of_memory, {"there is not enough memory"});
+    }
+}
+
+}  // namespace
+
+void fail(errc code, std::initializer_list<text_piece> message) { throw error(make_status(code, message)); }
+
+void report_exception(status* outcome) {
+    // The cancellation of a thread is not a C++ exception, and must go on unwinding.
+    if (!std::current_exception()) throw;
+    if (outcome == nullptr) rethrow_as_public();
+    try {
+        rethrow_as_public();
+    } catch (const error& e) {
+        *outcome = make_status(e.code(), {e.what()});
+    } catch (const std::exception& e) {
+        *outcome = make_status(errc::callback_failed, {"a callback threw: ", e.what()});
+    } catch (...) {
+        *outcome = make_status(errc::callback_failed, {"a callback threw an exception of an unknown type"});
+    }
+}
+
+}  // namespace detail
+}  // namespace pentad

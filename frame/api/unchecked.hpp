@@ -1,0 +1,33 @@
+// The entry points for callers that have checked the arguments the BLAS way: libpentad_blas and the C
+// functions. They use the default context and keep the reference BLAS's quick returns. They are exported for
+// the overlay of the same build alone.
+#pragma once
+
+#include <pentad/request.hpp>
+
+#include "frame/plan/problem.hpp"
+
+namespace pentad::detail::unchecked {
+
+/// For the four BLAS types and bfloat16. C has a unit row stride.
+template <class T>
+PENTAD_API void gemm(const product<T>& p) noexcept;
+
+template <class T>
+PENTAD_API void gemm_batch(const product<T>& shape, const batch<T>& items) noexcept;
+
+/// A real request has no conjugated view and no Hermitian operation.
+template <class T>
+PENTAD_API void perform(const request<T>& r) noexcept;
+
+/// C = alpha (A + a_offset) (B + b_offset) + beta C + offsets, rounded to nearest. A is signed, B unsigned.
+struct offset_product {
+    product<int8> shape;  // its scalars are not used
+    float alpha, beta;
+    std::int32_t a_offset, b_offset;
+    strided<const std::int32_t> offsets;
+};
+
+PENTAD_API void offset_gemm(const offset_product& p) noexcept;
+
+}  // namespace pentad::detail::unchecked

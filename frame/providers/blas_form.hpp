@@ -1,0 +1,124 @@
+// A request as the arguments of a Fortran BLAS call.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdlib>
+#include <string_view>
+#include <utility>
+
+#include <pentad/request.hpp>
+
+#include "kernels/elements.hpp"
+
+namespace pentad::detail {
+
+constexpr bool is_among(operation op, operation set) noexcept {
+    return (static_cast<std::uint32_t>(op) & static_cast<std::uint32_t>(set)) != 0;
+}
+
+inline constexpr operation general_products = operation::gemm | operation::gemmt;
+inline constexpr operation symmetric_products = operation::symm | operation::hemm;
+inline constexpr operation rank_k_updates = operation::syrk | operation::herk;
+inline constexpr operation rank_2k_updates = operation::syr2k | operation::her2k;
+inline constexpr operation triangular_operations = operation::trmm | operation::trsm;
+inline constexpr operation hermitian_operations = operation::hemm | operation::herk | operation::her2k;
+inline constexpr operation with_square_a = symmetric_products | triangular_operations;
+inline constexpr operation with_b = general_products | symmetric_products | rank_2k_updates;
+
+inline constexpr std::array<std::string_view, 10> operation_names = {
+    "gemm", "gemmt", "symm", "hemm", "syrk", "herk", "syr2k", "her2k", "trmm", "trsm"};
+
+constexpr std::size_t index_of(operation op) noexcept {
+    return static_cast<std::size_t>(std::countr_zero(static_cast<std::uint32_t>(op)));
+}
+
+template <class T>
+inline constexpr std::string_view blas_prefix = std::is_same_v<T, float>      ? "s"
+                                                : std::is_same_v<T, double>   ? "d"
+                                                : std::is_same_v<T, cfloat>   ? "c"
+                                                : std::is_same_v<T, cdouble>  ? "z"
+                                                : std::is_same_v<T, bfloat16> ? "sb"
+                                                                              : "i8";
+
+constexpr triangle opposite(triangle half) noexcept {
+    return half == triangle::lower ? triangle::upper : triangle::lower;
+}
+
+/// The same computation, written for the transpose of C.
+template <class T>
+request<T> for_transposed_c(request<T> r) noexcept {
+    r.c = transposed(r.c);
+    r.half = opposite(r.half);
+    r.side = r.side == side::left ? side::right : side::left;
+    if (is_among(r.op, general_products | operation::her2k)) std::swap(r.a, r.b);
+    if (is_among(r.op, general_products | with_square_a)) {
+        r.a = transposed(r.a);
+        r.b = transposed(r.b);
+    } else if (is_complex<T> && is_among(r.op, hermitian_operations)) {
+        r.a = conjugated(r.a);
+        r.b = conjugated(r.b);
+    }
+    return r;
+}
+
+struct blas_matrix {
+    const void* data = nullptr;
+    char trans = 'N';
+    index_t ld = 0;  // zero when no flag and leading dimension describe the view
+};
+
+template <class T>
+blas_matrix as_blas_matrix(const matrix_view<T>& x) noexcept {
+    const bool by_rows = x.row_stride == 1 ? x.conjugate && x.col_stride == 1 : x.col_stride == 1;
+    const matrix_view<T> stored = by_rows ? transposed(x) : x;
+    const index_t ld = stored.cols == 1 ? stored.rows : stored.col_stride;
+    const bool fits =
+        (stored.row_stride == 1 || stored.rows == 1) && ld >= stored.rows && (by_rows || !x.conjugate);
+    return {x.data, by_rows ? (x.conjugate ? 'C' : 'T') : 'N', fits ? ld : 0};
+}
+
+struct blas_form {
+    operation op = operation::gemm;
+    std::array<char, 5> flags = {};  // in the order of the arguments, then zeros
+    index_t m = 0, n = 0, k = 0;
+    blas_matrix a = {}, b = {}, c = {};
+    /// False when BLAS cannot say this request. The form is then the nearest that it can say.
+    bool exact = false;
+};
+
+/// Real requests have no conjugated view and no Hermitian operation.
+template <class T>
+blas_form as_blas_form(const request<T>& given) noexcept {
+    const request<T> r = as_blas_matrix(given.c).trans == 'N' ? given : for_transposed_c(given);
+    blas_form form = {.op = r.op, .m = r.c.rows, .n = r.c.cols, .k = r.a.cols};
+    form.a = as_blas_matrix(r.a);
+    form.b = is_among(r.op, with_b) ? as_blas_matrix(r.b) : form.a;
+    form.c = as_blas_matrix(r.c);
+
+    const bool flips_half = is_among(r.op, with_square_a) && form.a.trans != 'N';
+    const char uplo = (r.half == triangle::lower) != flips_half ? 'L' : 'U';
+    const char place = r.side == side::left ? 'L' : 'R';
+    const char mirror = is_among(r.op, hermitian_operations) ? 'C' : 'T';
+    const bool a_is_plain_or_mirrored = form.a.trans == 'N' || form.a.trans == mirror;
+
+    form.exact = form.a.ld > 0 && form.b.ld > 0 && form.c.ld > 0;
+    if (is_among(r.op, with_square_a)) form.k = 0;
+    if (r.op == operation::gemm) {
+        form.flags = {form.a.trans, form.b.trans};
+    } else if (r.op == operation::gemmt) {
+        form.flags = {uplo, form.a.trans, form.b.trans};
+    } else if (is_among(r.op, symmetric_products)) {
+        form.flags = {place, uplo};
+        form.exact = form.exact && a_is_plain_or_mirrored && form.b.trans == 'N';
+    } else if (is_among(r.op, triangular_operations)) {
+        form.flags = {place, uplo, form.a.trans, r.unit_diagonal ? 'U' : 'N'};
+    } else {
+        form.flags = {uplo, form.a.trans == 'N' ? 'N' : mirror};
+        form.exact = form.exact && a_is_plain_or_mirrored && form.b.trans == form.a.trans;
+    }
+    return form;
+}
+
+}  // namespace pentad::detail

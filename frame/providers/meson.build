@@ -1,0 +1,1 @@
+providers_sources = files('blas_library.cpp', 'directory.cpp')
