@@ -43,3 +43,6 @@ struct strided {
 };
 
 }  // namespace pentad::detail
+
+/// For explicit instantiations, which no template can write.
+#define PENTAD_FOR_EACH_ELEMENT(X) X(float) X(double) X(cfloat) X(cdouble) X(bfloat16) X(int8)

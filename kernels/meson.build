@@ -1,6 +1,37 @@
 # One line for each kernel, the most preferred first. The file <folder>/<name>.cpp defines
 # pentad::kernels::<folder>_<name>, and the start of its name gives the element type.
 kernel_files = [
+  'avx512_vnni/i8gemm',
+  'avx512/sgemm',
+  'avx512/dgemm',
+  'avx512/cgemm',
+  'avx512/zgemm',
+  'avx512/bf16gemm',
+  'avx512/i8gemm',
+  'avx512_bf16/bf16gemm',
+  'avx2/sgemm',
+  'avx2/dgemm',
+  'avx2/cgemm',
+  'avx2/zgemm',
+  'avx2/bf16gemm',
+  'avx2/i8gemm',
+  'neon_dot/i8gemm',
+  'neon/sgemm',
+  'neon/dgemm',
+  'neon/cgemm',
+  'neon/zgemm',
+  'neon/bf16gemm',
+  'portable/sgemm',
+  'portable/dgemm',
+  'portable/cgemm',
+  'portable/zgemm',
+  'portable/bf16gemm',
+  'portable/i8gemm',
+  'portable/sgemm_fused',
+  'portable/dgemm_fused',
+  'portable/cgemm_fused',
+  'portable/zgemm_fused',
+  'portable/bf16gemm_fused',
 ]
 
 element_types = {

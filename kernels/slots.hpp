@@ -36,14 +36,20 @@ struct tile_args<detail::int8> {
 
 namespace detail {
 
+/// Equally spaced runs of memory that a later row panel reads. The tiles prefetch them a few lines at a time.
+struct lookahead {
+    const char* run = nullptr;
+    index_t offset = 0, run_bytes = 0, stride = 0;
+    index_t burst = 0;             // lines at a time
+    index_t interval = INT64_MAX;  // steps of k between bursts
+};
+
 /// How unpacked tiles cooperate with the loops around them. The tiles advance the pointers.
 struct tile_stream {
-    void* sums;  // chains that are paused: MR x n elements per row panel, twice that for complex
-    bool resume;
-    bool pause;
-    const char* ahead;  // what a later row panel reads, as runs of one panel's height
-    index_t ahead_stride;
-    index_t ahead_runs;  // how many runs to prefetch before each tile
+    void* sums = nullptr;  // chains that are paused: MR x n elements per row panel, twice that for complex
+    bool resume = false;
+    bool pause = false;
+    lookahead ahead = {};
 };
 
 /// C = alpha A B + beta C, where A is m x k and B is k x n.
@@ -103,6 +109,16 @@ struct triangle_args {
     bool conj, unit_diagonal;
 };
 
+/// Up to this m, n and k, a product goes straight to the tiles. Past it, planning costs about one percent.
+inline constexpr index_t tiny_extent = 32;
+
+/// The height of the next row panel. The last two share what is left when one would be a single vector,
+/// which cannot keep the FMA units busy.
+[[gnu::always_inline]] inline index_t next_panel_rows(index_t left, index_t mr, index_t lanes) {
+    if (left <= mr) return left;
+    return left <= mr + lanes ? mr - lanes : mr;
+}
+
 template <class T>
 struct kernel_slots {
     using sum = sum_t<T>;
@@ -117,7 +133,7 @@ struct kernel_slots {
     int lanes = 0;  // elements in a vector
     /// Copies an m x n matrix to columns that are `ld` apart.
     void (*copy)(sum* to, index_t ld, strided<const T> from, index_t m, index_t n) = nullptr;
-    /// A whole product with k <= KC and unit row strides in A and C.
+    /// A whole product with k at most KC and `tiny_extent`, and a unit row stride in C.
     void (*tiny)(const product<T>&) = nullptr;
     /// At most MR rows by any number of columns, with unit row strides in A and C.
     tiles row_panel = nullptr;

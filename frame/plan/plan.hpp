@@ -58,12 +58,14 @@ struct plan {
     index_t k_run = 0;  // stream: columns of A read side by side
     a_access a = a_access::in_place;
     bool copy_b = false;
-    bool prefetch_a = false;
+    bool prefetch_a = false, prefetch_b = false, prefetch_c = false;
     bool stage_c = false;  // C passes through a buffer with unit row stride
 
+    double cycles = 0;  // the estimate for one thread
     int threads = 1;
     split sharing = split::blocks;
     index_t task_m = 0, task_n = 0, task_k = 0;  // the extents of one task
+    bool brief = false;                          // over sooner than a sleeping thread wakes
     int teams = 1;                               // shared_b: groups of threads, each with its own B
 };
 
@@ -79,13 +81,14 @@ plan make_plan(const problem<T>& p, const resources& r) noexcept;
 template <class T>
 plan make_plan(const triangular_problem<T>& p, const resources& r) noexcept;
 
+/// The same bits from one thread and the smallest blocks, for when only the static reserve is to be had.
+plan shrunk(plan how) noexcept;
+
 /// Whether `slots.tiny` can take the product as it is, and should. It may lie in another plan's range.
 template <class T>
 [[gnu::always_inline]] inline bool is_tiny(const product<T>& p, const tuned_kernel<T>& tuned) noexcept {
-    // Past this, planning costs under one percent.
-    constexpr std::uint64_t extent = 32;
     const auto below = [](index_t size) { return static_cast<std::uint64_t>(size - 1); };
-    return (below(p.m) | below(p.n) | below(p.k)) < extent && p.k <= tuned.blocks.kc && p.c.rs == 1 &&
+    return (below(p.m) | below(p.n) | below(p.k)) < tiny_extent && p.k <= tuned.blocks.kc && p.c.rs == 1 &&
            tuned.kernel->slots != nullptr && tuned.kernel->slots->tiny != nullptr;
 }
 

@@ -22,6 +22,8 @@ struct prepacked {
     const std::byte* panels = nullptr;
     const gemm_kernel<T>* kernel = nullptr;
     index_t extent = 0, k = 0, kc = 0;
+    index_t width = 0;  // of a micropanel
+    panel_format format = {sizeof(T)};
 };
 
 /// What an operand is, beyond its strides.
@@ -56,6 +58,19 @@ struct problem : product<T> {
     bool mirrored_product = false;
     const epilogue<sum_t<T>>* after = nullptr;
 };
+
+/// C' = B' A'. The epilogue is left as it is: it still speaks of C.
+template <class T>
+problem<T> transposed(const problem<T>& p) {
+    problem<T> t = p;
+    t.m = p.n, t.n = p.m;
+    t.a = p.b.transposed(), t.b = p.a.transposed(), t.c = p.c.transposed();
+    t.conj_a = p.conj_b, t.conj_b = p.conj_a;
+    t.a_traits = p.b_traits, t.b_traits = p.a_traits;
+    t.a_traits.stored = transposed(p.b_traits.stored), t.b_traits.stored = transposed(p.a_traits.stored);
+    t.updated = transposed(p.updated);
+    return t;
+}
 
 /// trmm or trsm, in place: X = alpha X T, or X = alpha X inverse(T). X is m x n and T is n x n.
 /// For a T on the left, pass both transposed.

@@ -1,0 +1,151 @@
+// Many problems of one shape: planned once, and shared among threads across or within the problems.
+#include <atomic>
+
+#include "frame/loops/engine.hpp"
+#include "frame/loops/prepack.hpp"
+#include "frame/loops/serial.hpp"
+#include "frame/plan/sharing.hpp"
+#include "frame/plan/thresholds.hpp"
+#include "frame/runtime/team.hpp"
+#include "frame/runtime/workspace.hpp"
+
+namespace pentad::detail {
+namespace {
+
+template <class T>
+T* address_of(const batch_operand<T>& x, T* first, index_t item) {
+    if (x.pointers != nullptr) return x.pointers[item];
+    return first == nullptr ? first : first + item * x.stride;
+}
+
+template <class T>
+void point_at(product<T>& p, const product<T>& first, const batch<T>& items, index_t item) {
+    p.a.data = address_of(items.a, first.a.data, item);
+    p.b.data = address_of(items.b, first.b.data, item);
+    p.c.data = address_of(items.c, first.c.data, item);
+}
+
+/// An operand that every problem shares, packed or copied once if the plan would do that each time.
+template <class T>
+class shared_operand {
+public:
+    shared_operand(job<T>& work, const batch_operand<const T>& items, side which) {
+        operand_traits<T>& traits = which == side::a ? work.a_traits : work.b_traits;
+        plan& how = work.how;
+        if (items.pointers != nullptr || items.stride != 0 || traits.packed != nullptr || how.by_companion)
+            return;
+        const bool packs = how.route == path::packed
+                               ? !std::is_same_v<T, bfloat16> || which == side::b
+                               : how.route == path::direct && which == side::a &&
+                                     how.a != a_access::in_place && how.task_m == work.m;
+        if (packs) {
+            packed_ = prepacked_layout<T>(which == side::a ? work.m : work.n, work.k, which, work.tuning);
+            memory_ = workspace(storage_bytes(packed_));
+            if (memory_.data() == nullptr) return;
+            fill_prepacked(
+                packed_, memory_.data(),
+                which == side::a ? operand<T>{work.a, traits} : operand<T>{work.b, traits}.transposed(),
+                which, work.tuning);
+            traits.packed = &packed_;
+            if (std::is_same_v<T, sum_t<T>> && which == side::a) how.a = a_access::in_place;
+        } else if constexpr (std::is_same_v<T, sum_t<T>>) {
+            if (which == side::a || !how.copy_b) return;
+            const index_t ld = padded_stride<T>(work.k);
+            memory_ = workspace(ld * work.n * sizeof(T));
+            if (memory_.data() == nullptr) return;
+            auto* const copy = reinterpret_cast<T*>(memory_.data());
+            copy_block<T>(work.tuning, copy, ld, {work.b, traits}, {0, work.k}, {0, work.n});
+            work.b = {copy, 1, ld};
+            how.copy_b = false;
+        }
+    }
+
+private:
+    workspace memory_;
+    prepacked<T> packed_;
+};
+
+/// Runs whole problems on each thread. Returns false, with nothing done, if there is no workspace to be had.
+template <class T>
+bool run_across(const job<T>& first, const batch<T>& items, int team, bool brief, executor* threads) {
+    const plan& how = first.how;
+    const index_t own_bytes = how.route == path::tiny ? 0 : bytes_per_thread(first);
+    const workspace memory = own_bytes > 0 ? workspace(own_bytes * team) : workspace();
+    if (own_bytes > 0 && memory.data() == nullptr) return false;
+
+    const index_t share =
+        ceil_div(items.count, team == 1 || brief ? team : team * thresholds::tasks_per_thread);
+    const index_t down = ceil_div(first.m, how.task_m);
+    const index_t regions = down * ceil_div(first.n, how.task_n);
+    alignas(cache_line) std::atomic<index_t> claimed{0};
+    auto member_work = [&](int member) {
+        job<T> work = first;
+        for (range task;
+             !(task = range{0, items.count}.block(claimed.fetch_add(1, std::memory_order_relaxed), share))
+                  .empty();) {
+            if (how.route == path::tiny) {
+                for (index_t item = task.first; item < task.last; ++item) {
+                    point_at(work, first, items, item);
+                    work.kernel.slots->tiny(work);
+                }
+                continue;
+            }
+            index_t number = 0;
+            compute_regions(work, memory.data() + member * own_bytes, true, [&](region<sum_t<T>>& next) {
+                if (number == regions) number = 0, ++task.first;
+                if (task.empty()) return false;
+                point_at(work, first, items, task.first);
+                next = work.part_of_c(range{0, work.m}.block(number % down, how.task_m),
+                                      range{0, work.n}.block(number / down, how.task_n));
+                ++number;
+                return true;
+            });
+        }
+    };
+    run_team(team, threads, brief, member_work);
+    return true;
+}
+
+}  // namespace
+
+template <class T>
+plan execute_batch(const problem<T>& shape, const batch<T>& items, const resources& r,
+                   executor* threads) noexcept {
+    resources alone = r;
+    alone.threads = 1;
+    plan how = make_plan(shape, alone);
+    if (items.count <= 0 || shape.m == 0 || shape.n == 0) return how;
+
+    const double cycles = how.cycles * static_cast<double>(items.count);
+    const int team = threads_for(cycles, r);
+    // A few problems do not divide evenly among the threads, so those share each one.
+    const bool across = items.count % team == 0 || items.count >= team * thresholds::tasks_per_thread ||
+                        threads_for(how.cycles, r) < team;
+    if (across && shape.alpha != sum_t<T>{} && shape.k > 0) {
+        problem<T> located = shape;
+        if (items.c.pointers != nullptr) located.c.data = items.c.pointers[0];
+        job<T> first(located, how, *r.tuning);
+        batch<T> turned = items;
+        if (how.transpose) std::swap(turned.a, turned.b);
+        const shared_operand<T> a(first, turned.a, side::a);
+        const shared_operand<T> b(first, turned.b, side::b);
+        how.threads = static_cast<int>(std::min<index_t>(team, items.count));
+        if (run_across(first, turned, how.threads, cycles < thresholds::wake_cycles && !r.forced.all_threads,
+                       threads))
+            return how;
+    }
+
+    how = make_plan(shape, r);
+    problem<T> p = shape;
+    for (index_t item = 0; item < items.count; ++item) {
+        point_at(p, shape, items, item);
+        execute(p, how, r, threads);
+    }
+    return how;
+}
+
+#define PENTAD_INSTANTIATE(T) \
+    template plan execute_batch(const problem<T>&, const batch<T>&, const resources&, executor*) noexcept;
+PENTAD_FOR_EACH_ELEMENT(PENTAD_INSTANTIATE)
+
+}  // namespace pentad::detail

@@ -1,0 +1,104 @@
+// trmm or trsm with one block on the triangle's diagonal, a row panel of X at a time.
+#pragma once
+
+#include <cmath>
+
+#include "frame/loops/packing.hpp"
+#include "frame/loops/staging.hpp"
+#include "frame/runtime/workspace.hpp"
+
+namespace pentad::detail {
+
+/// Scaled first, because |d|^2 overflows or vanishes long before d does.
+template <class T>
+pivot<T> invert(T d) {
+    using real = real_t<T>;
+    using limits = std::numeric_limits<real>;
+    const real size = std::max(std::abs(d.real()), std::abs(d.imag()));
+    constexpr real safe = 1 << 30;
+    real scale = 1;
+    if (std::isfinite(size) && size != 0 && (size > safe || size < 1 / safe)) {
+        scale = std::ldexp(real{1},
+                           std::clamp(-std::ilogb(size) - 1, limits::min_exponent, limits::max_exponent - 1));
+        d *= scale;
+    }
+    if (d.imag() == 0) return {scale, {1 / d.real(), 0}};
+    if (std::isinf(size)) return {scale, T{}};
+    const real norm = d.real() * d.real() + d.imag() * d.imag();
+    return {scale, {d.real() / norm, -d.imag() / norm}};
+}
+
+/// Copies a triangle in the direction that it is stored, to columns or rows that do not alias.
+template <class T>
+strided<const T> copy_triangle(T* to, strided<const T> t, index_t n, part stored, bool unit_diagonal) {
+    if (t.rs != 1 && t.cs == 1)
+        return copy_triangle(to, t.transposed(), n, transposed(stored), unit_diagonal).transposed();
+    const index_t ld = padded_stride<T>(n);
+    const index_t skip = unit_diagonal ? 1 : 0;
+    for (index_t j = 0; j < n; ++j) {
+        const range rows = stored == part::lower ? range{j + skip, n} : range{0, j + 1 - skip};
+        if (t.rs == 1) {
+            std::copy_n(t.at(rows.first, j), rows.size(), to + rows.first + j * ld);
+        } else {
+            for (index_t i = rows.first; i < rows.last; ++i) to[i + j * ld] = *t.at(i, j);
+        }
+    }
+    return {to, 1, ld};
+}
+
+template <class T>
+void run_diagonal_block(const triangular_problem<T>& p, const config& tuning, bool copies_triangle) {
+    const gemm_kernel<T>& kernel = *tuning.get<T>().companion;
+    const kernel_slots<T>& slots = *kernel.slots;
+    const index_t mr = kernel.mr;
+    triangle_args<T> args{.n = p.n,
+                          .x = nullptr,
+                          .ldx = 0,
+                          .scratch = nullptr,
+                          .t = p.t,
+                          .pivots = nullptr,
+                          .alpha = p.alpha,
+                          .conj = p.conj,
+                          .unit_diagonal = p.unit_diagonal};
+
+    T* panel = nullptr;
+    T* triangle = nullptr;
+    pivot<T>* pivots = nullptr;
+    const auto lay_out = [&](arena memory) {
+        args.scratch = memory.take<T>(mr * p.n);
+        panel = memory.take<T>(mr * p.n);
+        args.pivots = pivots = memory.take<pivot<T>>(p.n);
+        triangle = memory.take<T>(copies_triangle ? padded_stride<T>(p.n) * p.n : 0);
+        return memory.used();
+    };
+    workspace memory(lay_out(arena()));
+    if (memory.data() == nullptr) memory = workspace::reserve();
+    lay_out(arena(memory.data()));
+
+    if (copies_triangle) args.t = copy_triangle(triangle, p.t, p.n, p.stored, p.unit_diagonal);
+    // A lower triangle is an upper one with its rows and columns in reverse.
+    const bool reverses = p.stored == part::lower;
+    if (reverses) args.t = {args.t.at(p.n - 1, p.n - 1), -args.t.rs, -args.t.cs};
+    if constexpr (is_complex<T>) {
+        for (index_t j = 0; p.solves && !p.unit_diagonal && j < p.n; ++j)
+            pivots[j] = invert(p.conj ? std::conj(*args.t.at(j, j)) : *args.t.at(j, j));
+    }
+
+    for (index_t i = 0, rows = 0; i < p.m; i += rows) {
+        rows = next_panel_rows(p.m - i, mr, slots.lanes);
+        const index_t vectors = ceil_div(rows, slots.lanes);
+        const strided<T> x = p.x.from(i, 0);
+        const bool in_place = x.rs == 1 && rows == vectors * slots.lanes;
+        const strided<T> tiles = in_place ? x : strided<T>{panel, 1, mr};
+        if (!in_place) {
+            slots.copy(panel, mr, {x.data, x.rs, x.cs}, rows, p.n);
+            pad_rows(panel, mr, rows, vectors * slots.lanes, p.n);
+        }
+        args.x = tiles.at(0, reverses ? p.n - 1 : 0);
+        args.ldx = reverses ? -tiles.cs : tiles.cs;
+        (p.solves ? slots.solve : slots.multiply_triangle)(args, vectors);
+        if (!in_place) copy_matrix<T>(tuning, x, {panel, 1, mr}, rows, p.n);
+    }
+}
+
+}  // namespace pentad::detail

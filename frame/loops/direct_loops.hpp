@@ -1,0 +1,199 @@
+// The loops of the direct, stream and dot paths, whose tiles read operands where they lie.
+//
+// The five loops keep B in L1 and stream A past it. Here a row panel of A stays in L1 while it sweeps B, so A
+// is read once, and a B that is small or read once need not be packed at all.
+#pragma once
+
+#include "frame/loops/lookahead.hpp"
+#include "frame/loops/prepack.hpp"
+#include "frame/loops/staging.hpp"
+
+namespace pentad::detail {
+
+template <class T>
+class direct_loops {
+public:
+    using sum = sum_t<T>;
+
+    direct_loops(const job<T>& work, arena& memory)
+        : work_(work),
+          how_(work.how),
+          slots_(*work.kernel.slots),
+          mr_(work.kernel.mr),
+          run_(how_.route == path::stream ? how_.k_run : work.longest_k_block()),
+          keeps_a_(how_.blocks.nc < how_.task_n && how_.route == path::direct) {
+        const index_t kc = work.longest_k_block();
+        if (how_.a != a_access::in_place)
+            a_copy_ = memory.take<sum>(is_dot() ? kc : (keeps_a_ ? how_.blocks.mc : mr_) * run_);
+        if (how_.copy_b) b_copy_ = memory.take<sum>(padded_stride<sum>(kc) * how_.blocks.nc);
+        if (how_.route == path::stream)
+            paused_ = memory.take<sum>((how_.blocks.mc + mr_) * how_.blocks.nc * parts<T>);
+        if (work.updated != part::whole) diagonal_ = memory.take<sum>(std::max(mr_, strip()) * strip());
+        p_.alpha = work.alpha, p_.conj_a = work.conj_a, p_.conj_b = work.conj_b;
+        if (how_.prefetch_a || how_.prefetch_b || how_.prefetch_c || how_.route == path::stream)
+            p_.stream = &stream_;
+    }
+    direct_loops(const direct_loops&) = delete;
+    direct_loops& operator=(const direct_loops&) = delete;
+    ~direct_loops() = default;
+
+    void run(const region<sum>& task) {
+        const auto [mc, kc, nc] = how_.blocks;
+        p_.c = task.c;
+        for (const range ic : blocks(task.rows, mc)) {
+            for (const range pc : blocks(task.depth, kc)) {
+                p_.beta = work_.beta_at(pc.first);
+                for (const range jc : blocks(task.cols, nc)) {
+                    const strided<const sum> b = b_block(pc, jc);
+                    if (how_.prefetch_b) look_ahead_in_b(task, ic, pc, jc);
+                    for (const range run : blocks(pc, run_)) {
+                        p_.k = run.size();
+                        p_.b = b.from(run.first - pc.first, 0);
+                        stream_.resume = run.first != pc.first;
+                        stream_.pause = run.last != pc.last;
+                        row_panels(task, ic, jc, run);
+                    }
+                }
+            }
+        }
+    }
+
+    void flush() {}
+
+private:
+    bool is_dot() const { return how_.route == path::dot; }
+    /// The width of the strips that follow a diagonal: one vector, so that each is a vector shorter.
+    index_t strip() const { return std::max<index_t>(is_dot() ? 0 : slots_.lanes, 4 / parts<T>); }
+
+    strided<const sum> b_block(range depth, range cols) const {
+        if constexpr (std::is_same_v<T, sum>) {
+            if (!how_.copy_b) return work_.b.from(depth.first, cols.first);
+        }
+        const index_t ld = padded_stride<sum>(depth.size());
+        copy_block<T>(work_.tuning, b_copy_, ld, {work_.b, work_.b_traits}, depth, cols);
+        return {b_copy_, 1, ld};
+    }
+
+    strided<const T> a_block(index_t row, range depth) const {
+        const prepacked<T>* packed = work_.a_traits.packed;
+        if (packed == nullptr) return work_.a.from(row, depth.first);
+        return {reinterpret_cast<const T*>(panel_of(*packed, row, depth)), 1, mr_};
+    }
+
+    index_t panel_rows(index_t left) const {
+        if (is_dot()) return work_.updated == part::whole ? left : std::min(left, strip());
+        return work_.a_traits.packed != nullptr ? std::min(left, mr_)
+                                                : next_panel_rows(left, mr_, slots_.lanes);
+    }
+
+    void row_panels(const region<sum>& task, range ic, range cols, range depth) {
+        const bool first_use = !keeps_a_ || cols.first == task.cols.first;
+        sum* copy = a_copy_;
+        sum* paused = paused_;
+        for (range rows{ic.first, ic.first}; rows.last < ic.last;) {
+            rows = {rows.last, rows.last + panel_rows(ic.last - rows.last)};
+            const strided<const T> a = a_block(rows.first, depth);
+            stream_.sums = paused;
+            if (how_.prefetch_a) look_ahead_in_a(a, ic, rows, cols, depth);
+
+            if (how_.a == a_access::in_place) {
+                p_.a = {nullptr, a.rs, a.cs};
+                sweep(is_dot() ? slots_.dot : slots_.row_panel, a.data, task, rows, cols, cols.first);
+            } else {
+                const index_t done = first_use ? copy_a(copy, a, task, rows, cols, depth) : 0;
+                const auto& wide = sum_slots<T>(work_.tuning);
+                p_.a = {nullptr, 1, mr_};
+                sweep(is_dot() ? wide.dot : wide.row_panel, copy, task, rows, {cols.first + done, cols.last},
+                      cols.first);
+            }
+
+            if (work_.after != nullptr && depth.last == work_.k)
+                work_.finish(task.c_at(rows.first, cols.first), task.c.cs, rows, cols);
+            if (keeps_a_ && copy != nullptr) copy += mr_ * run_;
+            if (paused != nullptr) paused += mr_ * cols.size() * parts<T>;
+        }
+    }
+
+    /// Returns the columns of C that were computed on the way.
+    index_t copy_a(sum* to, strided<const T> a, const region<sum>& task, range rows, range cols,
+                   range depth) {
+        if (how_.a == a_access::copied_in_first_tile && rows.size() >= slots_.lanes &&
+            cols.size() * parts<T> >= 8) {
+            p_.a = {nullptr, a.rs, a.cs};
+            return slots_.copying_tile(p_, a.data, p_.b.data, task.c_at(rows.first, cols.first), rows.size(),
+                                       to);
+        }
+        if (is_dot()) {  // a single row, whose elements lie apart
+            slots_.copy(to, depth.size(), a.transposed(), depth.size(), 1);
+        } else if (work_.a_traits.stored == part::whole) {
+            slots_.copy(to, mr_, a, rows.size(), depth.size());
+        } else {
+            copy_block<T>(work_.tuning, to, mr_, {work_.a, work_.a_traits}, rows, depth);
+        }
+        return 0;
+    }
+
+    /// One row panel times B, whose block starts at column `b_first`.
+    template <class Tiles, class A>
+    void sweep(Tiles tiles, const A* a, const region<sum>& task, range rows, range cols, index_t b_first) {
+        const auto compute = [&](range r, range c, sum* to) {
+            tiles(p_, a + (r.first - rows.first) * p_.a.rs, p_.b.at(0, c.first - b_first), to, r.size(),
+                  c.size());
+        };
+        const auto in_place = [&](range r, range c) {
+            if (!c.empty()) compute(r, c, task.c_at(r.first, c.first));
+        };
+        if (work_.updated == part::whole) return in_place(rows, cols);
+
+        in_place(rows,
+                 cols & (work_.updated == part::lower ? range{0, rows.first} : range{rows.last, work_.n}));
+        if (!work_.mirrored_product) return column_by_column(work_, rows, cols & rows, in_place);
+        for (const range c : blocks(cols & rows, strip())) {
+            const range r = rows & work_.rows_in(c);
+            p_.c = {diagonal_, 1, r.size()};
+            through_buffer(work_, {task.c_at(r.first, c.first), task.c.rs, task.c.cs}, p_.c, r, c, p_.beta,
+                           [&] { compute(r, c, diagonal_); });
+            p_.c = task.c;
+        }
+    }
+
+    index_t tiles_in(range cols) const { return ceil_div(cols.size(), work_.kernel.nr); }
+
+    /// The next row panel, or after the last one the first of the next k block. A stream keeps a few panels
+    /// ahead.
+    void look_ahead_in_a(strided<const T> a, range ic, range rows, range cols, range depth) {
+        const index_t distance = how_.route == path::stream ? stream_panels_ahead * mr_ : rows.size();
+        if (work_.a_traits.packed != nullptr) {
+            a.data += mr_ * depth.size();
+        } else if (rows.first + distance < ic.last) {
+            a = a.from(distance, 0);
+        } else {
+            a = a.from(distance - ic.size(), depth.size());
+        }
+        stream_.ahead = look_ahead(a, mr_, depth.size(), tiles_in(cols), depth.size());
+    }
+
+    void look_ahead_in_b(const region<sum>& task, range ic, range depth, range cols) {
+        const bool wraps = cols.last == task.cols.last;
+        const range next = task.cols & range{wraps ? task.cols.first : cols.last,
+                                             (wraps ? task.cols.first : cols.last) + how_.blocks.nc};
+        stream_.ahead = look_ahead(work_.b.from(wraps ? depth.last : depth.first, next.first), depth.size(),
+                                   next.size(), ceil_div(ic.size(), mr_) * tiles_in(cols), depth.size());
+    }
+
+    static constexpr index_t stream_panels_ahead = 3;
+
+    const job<T>& work_;
+    const plan& how_;
+    const kernel_slots<T>& slots_;
+    index_t mr_, run_;
+    bool keeps_a_;  // the copy of A serves several blocks of B
+    sum* a_copy_ = nullptr;
+    sum* b_copy_ = nullptr;
+    sum* paused_ = nullptr;
+    sum* diagonal_ = nullptr;
+    product<sum> p_{};
+    tile_stream stream_;
+};
+
+}  // namespace pentad::detail

@@ -1,0 +1,156 @@
+// Carries out a plan: finds a workspace, and hands the tasks to threads.
+#include <atomic>
+#include <memory>
+#include <utility>
+
+#include "frame/loops/engine.hpp"
+#include "frame/loops/serial.hpp"
+#include "frame/loops/shared_b.hpp"
+#include "frame/runtime/task_list.hpp"
+#include "frame/runtime/team.hpp"
+#include "frame/runtime/workspace.hpp"
+
+namespace pentad::detail {
+namespace {
+
+/// Independent blocks of C. Returns false, with nothing done, if there is no workspace to be had.
+template <class T>
+bool run_blocks(const job<T>& work, executor* threads, bool from_reserve) {
+    const plan& how = work.how;
+    const index_t own_bytes = bytes_per_thread(work);
+    workspace memory;
+    if (own_bytes > 0) {
+        memory = from_reserve ? workspace::reserve() : workspace(own_bytes * how.threads);
+        if (memory.data() == nullptr) return false;
+    }
+
+    const index_t down = ceil_div(work.m, how.task_m);
+    const index_t across = ceil_div(work.n, how.task_n);
+    // The caller starts on task 0 unasked, so that a repeated call finds each block in the same core's cache.
+    alignas(cache_line) std::atomic<index_t> claimed{1};
+    auto member_work = [&](int member) {
+        bool starts = member == 0;
+        compute_regions(work, memory.data() + member * own_bytes, false, [&](region<sum_t<T>>& task) {
+            if (!starts && down * across == 1) return false;
+            const index_t number =
+                std::exchange(starts, false) ? 0 : claimed.fetch_add(1, std::memory_order_relaxed);
+            if (number >= down * across) return false;
+            // The largest blocks of a triangle go first.
+            const index_t i = work.updated == part::lower ? down - 1 - number % down : number % down;
+            const index_t j = work.updated == part::upper ? across - 1 - number / down : number / down;
+            task =
+                work.part_of_c(range{0, work.m}.block(i, how.task_m), range{0, work.n}.block(j, how.task_n));
+            return true;
+        });
+    };
+    if (how.threads == 1) {
+        member_work(0);
+    } else {
+        run_team(how.threads, threads, how.brief, member_work);
+    }
+    return true;
+}
+
+/// The zero that changes no number it is added to: -0, or +0 when rounding down.
+template <class Sum>
+Sum neutral_zero() {
+    const volatile real_t<Sum> one = 1;
+    const real_t<Sum> zero = -(one - one);
+    if constexpr (is_complex<Sum>) {
+        return {zero, zero};
+    } else {
+        return zero;
+    }
+}
+
+/// Folds the sums of one k block into C, as its tiles would have.
+template <class T>
+void fold_block(const job<T>& work, const sum_t<T>* sums, index_t ld, range depth) {
+    for (index_t j = 0; j < work.n; ++j) {
+        const range rows = work.rows_in({j, j + 1});
+        const auto clear_imaginary_diagonal = [&] {
+            if constexpr (is_complex<T>) {
+                if (work.real_diagonal) work.c.at(j, j)->imag(0);
+            }
+        };
+        clear_imaginary_diagonal();
+        work.kernel.slots->fold(work.c.at(rows.first, j), sums + rows.first + j * ld, rows.size(), work.alpha,
+                                work.beta_at(depth.first));
+        clear_imaginary_diagonal();
+    }
+    if (work.after != nullptr && depth.last == work.k)
+        work.finish(work.c.data, work.c.cs, {0, work.m}, {0, work.n});
+}
+
+/// Each task computes the sums of a few k blocks apart from C, and folds them in when its turn comes.
+template <class T>
+bool run_depth(const job<T>& work, executor* threads) {
+    using sum = sum_t<T>;
+    const plan& how = work.how;
+    job<T> apart = work;
+    apart.alpha = apart.beta = sum{1};
+    apart.after = nullptr;
+
+    const index_t ld = padded_stride<sum>(work.m);
+    const index_t block_size = ld * work.n;
+    const index_t sums_bytes = how.task_k / how.blocks.kc * block_size * index_t{sizeof(sum)};
+    const index_t own_bytes = sums_bytes + bytes_per_thread(apart);
+    const workspace memory((own_bytes + sizeof(task_list::seat)) * how.threads);
+    if (memory.data() == nullptr) return false;
+    auto* const seats = reinterpret_cast<task_list::seat*>(memory.data() + own_bytes * how.threads);
+    std::uninitialized_default_construct_n(seats, how.threads);
+    task_list tasks(ceil_div(work.k, how.task_k), std::span(seats, how.threads));
+
+    auto member_work = [&](int member) {
+        std::byte* const own = memory.data() + member * own_bytes;
+        for (index_t number = 0; (number = tasks.claim(member)) >= 0;) {
+            const blocks k_blocks(range{0, work.k}.block(number, how.task_k), how.blocks.kc);
+            auto* sums = reinterpret_cast<sum*>(own);
+            compute_regions(apart, own + sums_bytes, true, [&, rest = k_blocks](region<sum>& task) mutable {
+                if (!(rest != nullptr)) return false;
+                std::fill_n(sums, block_size, neutral_zero<sum>());
+                task = {{0, work.m}, {0, work.n}, *rest, {sums, 1, ld}};
+                ++rest, sums += block_size;
+                return true;
+            });
+            tasks.wait_through(number - 1);
+            sums = reinterpret_cast<sum*>(own);
+            for (const range depth : k_blocks)
+                fold_block(work, std::exchange(sums, sums + block_size), ld, depth);
+        }
+    };
+    run_team(how.threads, threads, how.brief, member_work);
+    return true;
+}
+
+template <class T>
+bool run(const job<T>& work, executor* threads) {
+    if (work.how.sharing == split::shared_b) return run_with_shared_b(work, threads);
+    if constexpr (!std::is_same_v<T, int8>) {
+        if (work.how.sharing == split::depth) return run_depth(work, threads);
+    }
+    return run_blocks(work, threads, false);
+}
+
+}  // namespace
+
+template <class T>
+void execute(const problem<T>& p, const plan& how, const resources& r, executor* threads) noexcept {
+    if (p.m == 0 || p.n == 0) return;
+    if (p.alpha == sum_t<T>{} && p.k > 0) {
+        problem<T> no_product = p;
+        no_product.k = 0;
+        no_product.a_traits = no_product.b_traits = {};
+        return execute(no_product, make_plan(no_product, r), r, threads);
+    }
+    if (how.route == path::tiny)
+        return r.tuning->get<T>().kernel->slots->tiny(how.transpose ? transposed(p) : p);
+    if (!run(job<T>(p, how, *r.tuning), threads))
+        run_blocks(job<T>(p, shrunk(how), *r.tuning), threads, true);
+}
+
+#define PENTAD_INSTANTIATE(T) \
+    template void execute(const problem<T>&, const plan&, const resources&, executor*) noexcept;
+PENTAD_FOR_EACH_ELEMENT(PENTAD_INSTANTIATE)
+
+}  // namespace pentad::detail

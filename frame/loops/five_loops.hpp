@@ -1,0 +1,133 @@
+// The five loops around the microkernel.
+//
+// They serve every product. A symmetric operand changes how panels are packed (packer), a triangular C which
+// tiles there are (job::rows_in), and a diagonal or an epilogue how a tile is stored (tile_queue).
+#pragma once
+
+#include "frame/loops/prepack.hpp"
+#include "frame/loops/tile_queue.hpp"
+
+namespace pentad::detail {
+
+/// A block of an operand as micropanels, each packed just before its first use, while it is still wanted in
+/// cache.
+template <class T>
+class panels {
+public:
+    /// `at_once` rows or columns are packed together.
+    panels(const packer<T>& source, std::byte* buffer, range extent, range depth, index_t at_once)
+        : source_(source),
+          buffer_(buffer),
+          first_(buffer),
+          stride_(source.panel_bytes(depth.size())),
+          extent_(extent),
+          depth_(depth),
+          at_once_(at_once),
+          packed_until_(extent.first) {
+        if (const prepacked<T>* packed = source.already_packed()) {
+            first_ = panel_of(*packed, extent.first, depth);
+            packed_until_ = extent.last;
+        }
+    }
+
+    /// Panels that another task has packed.
+    static panels ready(const packer<T>& source, std::byte* buffer, range extent, range depth) {
+        panels all(source, buffer, extent, depth, 0);
+        all.packed_until_ = extent.last;
+        return all;
+    }
+
+    range extent() const { return extent_; }
+    range depth() const { return depth_; }
+    index_t stride() const { return stride_; }
+    const std::byte* first() const { return first_; }
+
+    [[gnu::always_inline]] void need(index_t index) {
+        if (index >= packed_until_) pack_through(index);
+    }
+
+private:
+    [[gnu::noinline]] void pack_through(index_t index) {
+        const range more = extent_ & range{packed_until_, index + at_once_};
+        source_.pack(buffer_ + (more.first - extent_.first) / source_.width() * stride_, more, depth_);
+        packed_until_ = more.last;
+    }
+
+    const packer<T>& source_;
+    std::byte* buffer_;
+    const std::byte* first_;
+    index_t stride_;
+    range extent_, depth_;
+    index_t at_once_, packed_until_;
+};
+
+template <class T>
+class five_loops {
+public:
+    using sum = sum_t<T>;
+
+    five_loops(const job<T>& work, arena& memory)
+        : work_(work),
+          a_(work, side::a),
+          b_(work, side::b),
+          a_buffer_(memory.take<std::byte>(a_.bytes(work.how.blocks.mc, work.longest_k_block()))),
+          b_buffer_(memory.take<std::byte>(work.how.sharing == split::shared_b
+                                               ? 0
+                                               : b_.bytes(work.how.blocks.nc, work.longest_k_block()))),
+          queue_(work, memory.take<sum>(work.updated == part::whole ? 0 : work.kernel.mr * work.kernel.nr)) {}
+
+    /// The last tile waits for `flush`, so that its hints can point into the next problem of a batch.
+    void run(const region<sum>& task) {
+        const auto [mc, kc, nc] = work_.how.blocks;
+        a_.point_at(work_.a.data), b_.point_at(work_.b.data);
+        for (const range jc : blocks(task.cols, nc)) {  // B panel: L3
+            for (const range pc : blocks(task.depth, kc)) {
+                panels<T> b = pack_b(jc, pc);
+                for (const range ic : blocks(task.rows, mc))
+                    macrokernel(pack_a(ic, pc), b, task);  // A block: L2
+            }
+        }
+    }
+
+    void macrokernel(panels<T> a, panels<T>& b, const region<sum>& task) {
+        const index_t mr = work_.kernel.mr;
+        const std::byte* b_panel = b.first();
+        for (const range jr : blocks(b.extent(), work_.kernel.nr)) {  // B micropanel: L1
+            const range wanted = work_.rows_in(jr);
+            const std::byte* a_panel = a.first();
+            for (const range ir : blocks(a.extent(), mr)) {  // C tile: registers
+                if (!(ir & wanted).empty()) {
+                    queue_.push(
+                        {a_panel, b_panel, task.c_at(ir.first, jr.first), task.c.cs, ir, jr, a.depth()});
+                    a.need(ir.first);
+                    b.need(jr.first);
+                }
+                a_panel += a.stride();
+            }
+            b_panel += b.stride();
+        }
+    }
+
+    void flush() { queue_.flush(); }
+
+    panels<T> pack_a(range rows, range depth) const {
+        return {a_, a_buffer_, rows, depth, work_.how.blocks.mc};
+    }
+    const packer<T>& b_packer() const { return b_; }
+
+private:
+    /// Where B runs along n, enough panels are packed together to read whole cache lines.
+    panels<T> pack_b(range cols, range depth) const {
+        constexpr index_t run_bytes = 8 * cache_line;
+        const index_t at_once = work_.b.rs == 1 ? 1 : run_bytes / index_t{sizeof(T)};
+        return {b_, b_buffer_, cols, depth, round_up(at_once, work_.kernel.nr)};
+    }
+
+    const job<T>& work_;
+    packer<T> a_, b_;
+    std::byte* a_buffer_;
+    std::byte* b_buffer_;
+    tile_queue<T> queue_;
+};
+
+}  // namespace pentad::detail

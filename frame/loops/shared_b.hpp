@@ -1,0 +1,16 @@
+// The five loops on several threads, which share each packed panel of B.
+#pragma once
+
+#include "frame/loops/job.hpp"
+
+namespace pentad {
+class executor;
+}
+
+namespace pentad::detail {
+
+/// Returns false, with nothing done, if there is no workspace to be had.
+template <class T>
+bool run_with_shared_b(const job<T>& work, executor* threads) noexcept;
+
+}  // namespace pentad::detail

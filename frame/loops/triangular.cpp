@@ -1,0 +1,106 @@
+// trmm and trsm. The triangle is halved until it is small, and what lies between the halves is an ordinary
+// planned product, so all but a sliver of a large problem runs on gemm's loops.
+#include <atomic>
+
+#include "frame/loops/diagonal_block.hpp"
+#include "frame/loops/engine.hpp"
+#include "frame/runtime/team.hpp"
+
+namespace pentad::detail {
+namespace {
+
+/// Calls run(part) for each `how.task_m` rows of X, which are independent.
+template <class T, class Run>
+void for_each_task(const triangular_problem<T>& p, const plan& how, executor* threads, Run run) {
+    if (how.task_m >= p.m) return run(p);
+    std::atomic<index_t> claimed{1};
+    auto member_work = [&](int member) {
+        for (index_t task = member == 0 ? 0 : claimed++; task * how.task_m < p.m; task = claimed++) {
+            const range rows = range{0, p.m}.block(task, how.task_m);
+            triangular_problem<T> some = p;
+            some.m = rows.size();
+            some.x = p.x.from(rows.first, 0);
+            run(some);
+        }
+    };
+    run_team(how.threads, threads, how.brief, member_work);
+}
+
+template <class T>
+struct recursion {
+    const plan& how;
+    resources r;
+    executor* threads;
+
+    void run(const triangular_problem<T>& p) const {
+        if (p.n <= how.blocks.kc) return diagonal(p);
+        // Whole row panels on each side, for when the halves lie along the vectors.
+        const index_t half = p.n > 4 * how.mr ? (p.n / 2 + how.mr / 2) / how.mr * how.mr : p.n / 2;
+        // The columns of X in `source` contribute to those in `target`.
+        const range source = p.stored == part::upper ? range{0, half} : range{half, p.n};
+        const range target = p.stored == part::upper ? range{half, p.n} : range{0, half};
+        if (p.solves) {
+            run(within(p, source, p.alpha));
+            update(p, source, target, T{-1}, p.alpha);
+            run(within(p, target, T{1}));
+        } else {
+            run(within(p, target, p.alpha));
+            update(p, source, target, p.alpha, T{1});
+            run(within(p, source, p.alpha));
+        }
+    }
+
+    static triangular_problem<T> within(triangular_problem<T> p, range cols, T alpha) {
+        p.n = cols.size();
+        p.x = p.x.from(0, cols.first);
+        p.t = p.t.from(cols.first, cols.first);
+        p.alpha = alpha;
+        return p;
+    }
+
+    void update(const triangular_problem<T>& p, range source, range target, T alpha, T beta) const {
+        const problem<T> between{{.m = p.m,
+                                  .n = target.size(),
+                                  .k = source.size(),
+                                  .a = {p.x.at(0, source.first), p.x.rs, p.x.cs},
+                                  .b = p.t.from(source.first, target.first),
+                                  .c = p.x.from(0, target.first),
+                                  .alpha = alpha,
+                                  .beta = beta,
+                                  .conj_b = p.conj}};
+        execute(between, make_plan(between, r), r, threads);
+    }
+
+    void diagonal(const triangular_problem<T>& p) const {
+        const auto block = [&](const triangular_problem<T>& some) {
+            run_diagonal_block(some, *r.tuning, how.copy_b);
+        };
+        if (r.threads == 1) return block(p);
+        for_each_task(p, make_plan(p, r), threads, block);
+    }
+};
+
+}  // namespace
+
+template <class T>
+void execute(const triangular_problem<T>& p, const plan& how, const resources& r,
+             executor* threads) noexcept {
+    if (p.m == 0 || p.n == 0) return;
+    if (p.alpha == T{}) {
+        const problem<T> zero{
+            {.m = p.m, .n = p.n, .k = 0, .a = {}, .b = {}, .c = p.x, .alpha = T{}, .beta = T{}}};
+        return execute(zero, make_plan(zero, r), r, threads);
+    }
+    recursion<T> halves{how, r, threads};
+    halves.r.threads = how.task_m < p.m ? 1 : how.threads;
+    // Dot tiles are chosen by shape, and round differently. Where threads may change the shape, they are out.
+    halves.r.forced.no_dot = r.forced.no_dot || p.m > r.tuning->get<T>().companion->mr;
+    for_each_task(p, how, threads, [&](const triangular_problem<T>& some) { halves.run(some); });
+}
+
+template void execute(const triangular_problem<float>&, const plan&, const resources&, executor*) noexcept;
+template void execute(const triangular_problem<double>&, const plan&, const resources&, executor*) noexcept;
+template void execute(const triangular_problem<cfloat>&, const plan&, const resources&, executor*) noexcept;
+template void execute(const triangular_problem<cdouble>&, const plan&, const resources&, executor*) noexcept;
+
+}  // namespace pentad::detail

@@ -1,0 +1,61 @@
+// Every number that the cost model weighs, with its cause. Times are in cycles of a core with two FMA units.
+#pragma once
+
+#include <cstdlib>
+
+#include "config/config.hpp"
+
+namespace pentad::detail::thresholds {
+
+inline constexpr index_t line_bytes = 64;
+
+/// To move one vector through a copy.
+inline constexpr double plain_copy_cycles = 1.5;
+inline constexpr double transposing_copy_cycles = 3.5;
+/// To fetch one vector that no core's own cache holds.
+inline constexpr double fetch_cycles = 3;
+
+/// To reach a tile and to store it.
+inline constexpr double tiny_call_cycles = 50;
+
+/// A thread must be handed this much to repay the cache lines that it trades with the caller.
+inline constexpr double cycles_per_thread = 2500;
+/// Waking a sleeping thread takes about this long.
+inline constexpr double wake_cycles = 100'000;
+/// Once each thread has this much, its share is cut into several tasks, to even out unequal cores.
+inline constexpr double cycles_per_task = 1'500'000;
+inline constexpr index_t tasks_per_thread = 4;
+
+/// Dot tiles end in a sum across lanes, which takes this many vectors of k to repay.
+inline constexpr index_t dot_min_vectors = 4;
+/// A row of a dot tile is a page long, so that it streams, while a few columns of B stay in L1.
+inline constexpr index_t dot_row_bytes = 4096;
+
+/// Hardware prefetchers and the first-level TLB follow about this many columns side by side.
+inline constexpr index_t stream_columns = 16;
+/// With more columns of C than this, A arrives sooner than the tiles use it, in any order.
+inline constexpr index_t stream_max_cols = 32;
+
+/// Once a row panel of A serves this many columns, an aligned, contiguous copy of it pays.
+inline constexpr index_t copy_a_min_cols = 24;
+/// A low-precision instruction gains nothing when the operands have to be packed for this few rows or
+/// columns.
+inline constexpr index_t grouped_min_extent = 16;
+
+/// With both sides of C at least this many row panels long, packing both operands costs next to nothing.
+inline constexpr index_t packed_min_panels = 16;
+
+/// The order of a triangle's diagonal blocks: a row panel of X and its copy then share L1.
+inline constexpr index_t triangle_block = 128;
+/// With fewer right-hand sides than a tile has, the diagonal tiles idle, so the products should do more.
+inline constexpr index_t thin_triangle_block = 32;
+
+/// Successive columns fall into so few sets of L1 that they evict each other.
+inline bool aliases_in_l1(index_t stride_bytes) { return std::abs(stride_bytes) % 512 == 0; }
+
+/// Leaves room for what streams through beside it.
+inline bool stays_in(index_t cache_bytes, double bytes) {
+    return bytes <= 0.5 * static_cast<double>(cache_bytes);
+}
+
+}  // namespace pentad::detail::thresholds

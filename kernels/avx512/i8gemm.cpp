@@ -1,0 +1,30 @@
+#include "kernels/avx512/isa.hpp"
+#include "kernels/generic/grouped.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+/// Bytes are widened to 16 bits, because vpmaddubsw saturates.
+struct multiply_pairs {
+    using isa = avx512;
+    static constexpr cpu_features needs = isa::needs;
+    using element = int8;
+    using a_packed = std::int16_t;
+    using b_packed = std::int16_t;
+    static constexpr int vectors = 3;
+    static constexpr int cols = 8;
+
+    template <class Words>
+    PENTAD_INLINE static Words multiply_add(Words a, Words b, Words sums) {
+        sums += __builtin_bit_cast(
+            Words, _mm512_madd_epi16(__builtin_bit_cast(__m512i, a), __builtin_bit_cast(__m512i, b)));
+        asm("" : "+v"(sums));  // or the compiler regroups the additions of unrolled steps, and spills
+        return sums;
+    }
+};
+
+}  // namespace
+
+extern constinit const gemm_kernel<int8> avx512_i8gemm = make_grouped_kernel<multiply_pairs>("avx512_i8gemm");
+
+}  // namespace pentad::kernels

@@ -1,0 +1,41 @@
+// AVX-512 F, DQ, BW and VL.
+#pragma once
+
+#include "kernels/avx2/isa.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+template <class R>
+struct zmm_ops : xsimd_ops<R, xsimd::avx512f> {
+    using reg = vec<R, 64 / sizeof(R)>;
+
+    // In xsimd 8.1, fma on AVX-512 is a multiply and an add.
+    PENTAD_INLINE static reg fma(reg a, reg b, reg c) {
+        if constexpr (sizeof(R) == 4) {
+            return _mm512_fmadd_ps(a, b, c);
+        } else {
+            return _mm512_fmadd_pd(a, b, c);
+        }
+    }
+
+    // The masked form, because GCC 12 warns about the undefined vector inside the plain one.
+    PENTAD_INLINE static reg widen(const bfloat16* from) {
+        const __m512i words = _mm512_maskz_cvtepu16_epi32(0xffff, read_as<__m256i>(from));
+        return __builtin_bit_cast(reg, __builtin_bit_cast(vec<std::uint32_t, 16>, words) << 16U);
+    }
+};
+
+struct avx512 {
+    static constexpr cpu_features needs = avx2::needs | cpu_features::avx512;
+    static constexpr int bytes = 64;
+    static constexpr int registers = 32;
+    static constexpr bool fused = true;
+    static constexpr bool fma_by_lane = false;
+
+    template <class R, int Width>
+    using ops = std::conditional_t<Width * sizeof(R) == 64, zmm_ops<R>, avx2::ops<R, Width>>;
+};
+
+}  // namespace
+}  // namespace pentad::kernels

@@ -1,0 +1,199 @@
+// Tiles that take their strides at run time. They serve unpacked operands and the edges of packed ones.
+#pragma once
+
+#include <bit>
+
+#include "kernels/generic/copy.hpp"
+#include "kernels/generic/tile.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+PENTAD_INLINE void prefetch_burst(lookahead& ahead) {
+    for (index_t lines = ahead.burst; lines > 0; --lines) {
+        prefetch(ahead.run + ahead.offset);
+        ahead.offset += line_bytes;
+        if (ahead.offset >= ahead.run_bytes) {
+            ahead.offset = 0;
+            ahead.run += ahead.stride;
+        }
+    }
+}
+
+/// Computes one tile, MV vectors by NR elements. With `Copies`, A is also stored at `copy`, which hides
+/// packing behind the FMAs.
+template <class V, class T, int MV, int NR, bool Copies = false>
+PENTAD_INLINE void direct_tile(const product<sum_t<T>>& p, const T* a_tile, const sum_t<T>* b_tile,
+                               sum_t<T>* c, index_t m, sum_t<T>* copy = nullptr) {
+    using real = typename V::real;
+    constexpr int chains = NR * parts<T>;
+    constexpr int height = MV * V::lanes;
+    const index_t last = MV == 1 ? 0 : m * parts<T> - V::lanes;
+    tile_stream* const stream = p.stream;
+
+    auto sums = tile<V, MV, chains>::zero();
+    if (stream != nullptr) {
+        if (!stream->pause) {
+            PENTAD_UNROLL
+            for (int j = 0; j < NR; ++j) prefetch_run<height * sizeof(real)>(c + j * p.c.cs);
+        }
+        if (stream->resume) {
+            PENTAD_UNROLL
+            for (int j = 0; j < chains; ++j)
+                sums.col[j] = column<V, MV>::load(static_cast<real*>(stream->sums) + j * height);
+        }
+    }
+
+    const auto* a = reals(a_tile);
+    const real* b = reals(b_tile);
+    const index_t lda = p.a.cs * parts<T>;
+    const index_t rs_b = p.b.rs * parts<T>;
+    const index_t cs_b = p.b.cs * parts<T>;
+    index_t left = p.k;
+    do {
+        index_t steps = left;
+        if (stream != nullptr) {
+            prefetch_burst(stream->ahead);
+            steps = smaller(left, stream->ahead.interval);
+        }
+        left -= steps;
+        do {
+            const auto a_column = column<V, MV>::load(a, last);
+            if constexpr (Copies) {
+                a_column.store(reals(copy), last);
+                copy += tile_rows<typename V::isa, T>;
+            }
+            sums.template add_outer_product<parts<T>>(a_column, b, cs_b);
+            a += lda;
+            b += rs_b;
+        } while (--steps != 0);
+    } while (left != 0);
+
+    if (stream != nullptr && stream->sums != nullptr) {
+        auto* const paused = static_cast<real*>(stream->sums);
+        stream->sums = paused + chains * height;
+        if (stream->pause) {
+            PENTAD_UNROLL
+            for (int j = 0; j < chains; ++j) sums.col[j].store(paused + j * height);
+            return;
+        }
+    }
+    sums.template elements<T>(p.conj_a, p.conj_b)
+        .fold_into(reals(c), p.c.cs * parts<T>, last, p.alpha, p.beta);
+}
+
+/// The tiles of every width for one height.
+template <class V, class T, int MV>
+struct direct_row {
+    using sum = sum_t<T>;
+    using tiles = typename kernel_slots<T>::tiles;
+
+    // Rows shorter than a vector, and widened ones, are bound by their loads, so more columns gain little.
+    static constexpr bool load_bound =
+        V::lanes < widest<typename V::isa, T>::lanes || !std::is_same_v<T, sum>;
+    static constexpr int by_registers = (V::isa::registers - 4) / MV;
+    static constexpr int max_cols = (load_bound ? 4 : by_registers < 8 ? by_registers : 8) / parts<T>;
+    static constexpr index_t listed = 16;
+
+    /// The last two tiles share what is left, since a thin one cannot keep the FMA units busy.
+    static constexpr int next_width(index_t n) {
+        if (n >= index_t{2} * max_cols) return max_cols;
+        return static_cast<int>(n > max_cols ? (n + 1) / 2 : n);
+    }
+
+    template <int NR>
+    static void sweep(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m, index_t n) {
+        do {
+            direct_tile<V, T, MV, NR>(p, a, b, c, m);
+            n -= NR;
+            if (n == 0) return;
+            b += NR * p.b.cs;
+            c += NR * p.c.cs;
+        } while (NR == max_cols && (n >= index_t{2} * NR || n == NR));
+        by_cols.first[smaller(n, listed) - 1](p, a, b, c, m, n);
+    }
+
+    static index_t copying(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m, sum* copy) {
+        direct_tile<V, T, MV, max_cols, true>(p, a, b, c, m, copy);
+        return max_cols;
+    }
+
+    struct table {
+        tiles first[listed];
+    };
+    template <int... N>
+    static constexpr table tabulate(std::integer_sequence<int, N...> /*counts*/) {
+        return {{&sweep<next_width(N + 1)>...}};
+    }
+    static const table by_cols;
+};
+
+template <class V, class T, int MV>
+constinit const typename direct_row<V, T, MV>::table direct_row<V, T, MV>::by_cols =
+    tabulate(std::make_integer_sequence<int, listed>{});
+
+template <class Isa, class T>
+struct direct {
+    using sum = sum_t<T>;
+    using V = widest<Isa, T>;
+    using tiles = typename kernel_slots<T>::tiles;
+    static constexpr index_t mr = tile_rows<Isa, T>;
+    static constexpr index_t lanes = V::lanes / parts<T>;
+
+    PENTAD_INLINE static void row_panel(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
+                                        index_t n) {
+        const tiles* by_cols = row_for(m, std::make_integer_sequence<int, mr>{});
+        by_cols[smaller(n, direct_row<V, T, 1>::listed) - 1](p, a, b, c, m, n);
+    }
+
+    static index_t copying_tile(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
+                                sum* copy) {
+        if (m > 2 * lanes) return direct_row<V, T, 3>::copying(p, a, b, c, m, copy);
+        if (m > lanes) return direct_row<V, T, 2>::copying(p, a, b, c, m, copy);
+        return direct_row<V, T, 1>::copying(p, a, b, c, m, copy);
+    }
+
+    static void tiny(const product<T>& p) {
+        if (p.a.rs != 1) return tiny_copied(p);
+        if (p.m > mr) return tiny_panels(p);
+        row_panel(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
+    }
+
+private:
+    /// M rows take the widest vectors that fit inside them.
+    template <int M>
+    static constexpr const tiles* row_of() {
+        constexpr int height = M * parts<T>;
+        constexpr int fitting =
+            height >= V::lanes ? V::lanes : static_cast<int>(std::bit_floor(unsigned{height}));
+        return direct_row<simd<Isa, typename V::real, fitting>, T, (height + fitting - 1) / fitting>::by_cols
+            .first;
+    }
+
+    template <int... M>
+    PENTAD_INLINE static const tiles* row_for(index_t m, std::integer_sequence<int, M...> /*heights*/) {
+        static constexpr const tiles* by_rows[] = {row_of<M + 1>()...};
+        return by_rows[m - 1];
+    }
+
+    [[gnu::noinline]] static void tiny_panels(const product<T>& p) {
+        for (index_t i = 0, rows = 0; i < p.m; i += rows) {
+            rows = next_panel_rows(p.m - i, mr, lanes);
+            row_panel(p, p.a.data + i, p.b.data, p.c.data + i, rows, p.n);
+        }
+    }
+
+    [[gnu::noinline]] static void tiny_copied(const product<T>& p) {
+        alignas(line_bytes) typename V::real buffer[mr * tiny_extent * parts<T>];
+        auto* const panel = reinterpret_cast<T*>(buffer);
+        const product<T> copied{p.m, p.n, p.k, {panel, 1, mr}, p.b, p.c, p.alpha, p.beta, p.conj_a, p.conj_b};
+        for (index_t i = 0, rows = 0; i < p.m; i += rows) {
+            rows = next_panel_rows(p.m - i, mr, lanes);
+            copy<Isa>(panel, mr, p.a.from(i, 0), rows, p.k);
+            row_panel(copied, panel, p.b.data, p.c.data + i, rows, p.n);
+        }
+    }
+};
+
+}  // namespace
+}  // namespace pentad::kernels

@@ -1,0 +1,81 @@
+// Element-by-element passes over C: folding sums that were computed apart, and epilogues.
+#pragma once
+
+#include "kernels/generic/tile.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+/// Calls step(V{}, i) with whole vectors and then single elements, until i covers `count` reals.
+template <class Isa, class T, class Step>
+PENTAD_INLINE void for_each_vector(index_t count, Step step) {
+    using V = widest<Isa, T>;
+    index_t i = 0;
+    for (; i + V::lanes <= count; i += V::lanes) step(V{}, i);
+    for (; i < count; i += parts<T>) step(simd<Isa, real_t<T>, parts<T>>{}, i);
+}
+
+template <class Isa, class T>
+void fold(T* c, const T* sums, index_t m, T alpha, T beta) {
+    for_each_vector<Isa, T>(m * parts<T>, [&]<class V>(V, index_t i) PENTAD_INLINE_LAMBDA {
+        tile<V, 1, 1>{{column<V, 1>::load(reals(sums) + i)}}.fold_into(reals(c) + i, 0, 0, alpha, beta);
+    });
+}
+
+template <class V, class... Rest>
+PENTAD_INLINE typename V::reg polynomial(typename V::reg x, float highest, Rest... rest) {
+    auto y = V::broadcast(highest);
+    ((y = V::fma(y, x, V::broadcast(rest))), ...);
+    return y;
+}
+
+/// x Phi(x) = max(x, 0) - |x| Phi(-|x|), which cancels nowhere. For floats, Phi(-a) is exp(-a^2 / 2) times a
+/// polynomial in 1 / (1 + a / 4), a least-squares fit with a relative error under 2e-7.
+template <class V>
+PENTAD_INLINE typename V::reg gelu(typename V::reg x) {
+    using reg = typename V::reg;
+    constexpr typename V::real negligible =
+        sizeof(typename V::real) == 4 ? 12.5 : 37;  // just short of underflow
+    const reg magnitude = x < 0 ? -x : x;
+    const reg a = magnitude < negligible ? magnitude : reg{};
+    reg tail;
+    if constexpr (sizeof(typename V::real) == 4) {
+        using integers = vec<std::int32_t, V::width>;
+        const reg exponent = a * a * 0.72134752F;
+        const auto whole = __builtin_convertvector(exponent, integers);
+        const reg fraction = exponent - __builtin_convertvector(whole, reg);
+        const reg two_to_minus_fraction = polynomial<V>(fraction, 0.00010938758F, -0.001275717F, 0.00958006F,
+                                                        -0.055491038F, 0.24022436F, -0.69314706F, 1.0F);
+        const reg t = 1.0F / V::fma(a, V::broadcast(0.25F), V::broadcast(1.0F));
+        tail = t * polynomial<V>(t, 0.026016291F, -0.15480143F, 0.30146754F, -0.21338086F, 0.20809528F,
+                                 0.02973049F, 0.10470317F, 0.09836142F, 0.099808F);
+        tail = tail * two_to_minus_fraction * __builtin_bit_cast(reg, (127 - whole) << 23);
+    } else {
+        tail = a;
+        for (int i = 0; i < V::width; ++i) tail[i] = 0.5 * __builtin_erfc(a[i] * 0.70710678118654752);
+    }
+    return V::fma(-a, tail, x < 0 ? reg{} : x);
+}
+
+/// The comparisons are written so that a NaN passes through.
+template <class Isa, class T>
+void finish(const pointwise<T>& shared, T* c, index_t ldc, index_t m, index_t n) {
+    const pointwise<T> how = shared;  // a copy, which no store can change
+    for (index_t j = 0; j < n; ++j, c += ldc) {
+        for_each_vector<Isa, T>(m, [&]<class V>(V, index_t i) PENTAD_INLINE_LAMBDA {
+            auto x = V::load(c + i);
+            if (how.row_bias != nullptr) x += V::load(how.row_bias + i);
+            if (how.col_bias != nullptr) x += V::broadcast(how.col_bias[j]);
+            if (how.function == activation::relu) x = x < 0 ? typename V::reg{} : x;
+            if (how.function == activation::gelu) x = gelu<V>(x);
+            if (how.clamps) {
+                x = x < how.low ? V::broadcast(how.low) : x;
+                x = x > how.high ? V::broadcast(how.high) : x;
+            }
+            V::store(c + i, x);
+        });
+    }
+}
+
+}  // namespace
+}  // namespace pentad::kernels

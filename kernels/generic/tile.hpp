@@ -1,0 +1,162 @@
+// A tile of sums in registers, and the one place where sums are folded into C.
+#pragma once
+
+#include "kernels/generic/simd.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+/// Every full tile is three vectors high. With as many columns as the registers then allow, that needs the
+/// fewest loads for each FMA.
+inline constexpr int tile_vectors = 3;
+
+template <class Isa, class T>
+inline constexpr int tile_rows = tile_vectors * Isa::bytes / sizeof(sum_t<T>);
+template <class Isa, class T>
+inline constexpr int tile_cols = Isa::registers / 4 / parts<T>;
+
+/// MV vectors down a column. There are no masks: on a ragged edge the last vector starts at `last` and
+/// overlaps the one before it, whose lanes it computes again.
+template <class V, int MV>
+struct column {
+    typename V::reg v[MV];
+
+    template <class Source>
+    PENTAD_INLINE static column load(const Source* from, index_t last = index_t{MV - 1} * V::lanes) {
+        column x;
+        PENTAD_UNROLL
+        for (int i = 0; i < MV; ++i) x.v[i] = V::load(from + (i < MV - 1 ? i * V::lanes : last));
+        return x;
+    }
+
+    PENTAD_INLINE static column zero() {
+        column x;
+        PENTAD_UNROLL
+        for (int i = 0; i < MV; ++i) x.v[i] = typename V::reg{};
+        return x;
+    }
+
+    PENTAD_INLINE void store(typename V::real* to, index_t last = index_t{MV - 1} * V::lanes) const {
+        PENTAD_UNROLL
+        for (int i = 0; i < MV; ++i) V::store(to + (i < MV - 1 ? i * V::lanes : last), v[i]);
+    }
+
+    PENTAD_INLINE void add_product(const column& x, typename V::reg factor) {
+        PENTAD_UNROLL
+        for (int i = 0; i < MV; ++i) v[i] = V::fma(x.v[i], factor, v[i]);
+    }
+
+    PENTAD_INLINE column operator*(typename V::reg factor) const {
+        column x;
+        PENTAD_UNROLL
+        for (int i = 0; i < MV; ++i) x.v[i] = v[i] * factor;
+        return x;
+    }
+
+    PENTAD_INLINE column swap_parts() const {
+        column x;
+        PENTAD_UNROLL
+        for (int i = 0; i < MV; ++i) x.v[i] = V::swap_parts(v[i]);
+        return x;
+    }
+};
+
+/// Swapped parts times this are a complex number times i * imaginary.
+template <class V>
+PENTAD_INLINE typename V::reg times_i(typename V::real imaginary) {
+    return V::broadcast(imaginary) * V::alternate(-1, 1);
+}
+
+/// Compares in integer registers, as a tile leaves no vector one to spare.
+template <class R>
+PENTAD_INLINE bool is_one(const R& x) {
+    using bits = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
+    return read_as<bits>(&x) == __builtin_bit_cast(bits, R{1});
+}
+
+template <class V, int MV, int NR>
+struct tile {
+    using real = typename V::real;
+    column<V, MV> col[NR];
+
+    PENTAD_INLINE static tile zero() {
+        tile t;
+        PENTAD_UNROLL
+        for (int j = 0; j < NR; ++j) t.col[j] = column<V, MV>::zero();
+        return t;
+    }
+
+    /// One step of k. A complex tile is a real one with two columns for each element of B, so `Parts`
+    /// neighbouring reals are read at every multiple of `cs`.
+    template <int Parts = 1>
+    PENTAD_INLINE void add_outer_product(const column<V, MV>& a, const real* b, index_t cs) {
+        PENTAD_UNROLL
+        for (int j = 0; j < NR; ++j) col[j].add_product(a, V::broadcast(b[j / Parts * cs + j % Parts]));
+    }
+
+    /// The sums as elements of T. A complex one has the chains (a.re b.re, a.im b.re) and (a.re b.im,
+    /// a.im b.im). Combining them only now gives the same bits when A and B trade places.
+    template <class T>
+    PENTAD_INLINE tile<V, MV, NR / parts<T>> elements(bool conj_a, bool conj_b) const {
+        tile<V, MV, NR / parts<T>> sums;
+        if constexpr (is_complex<T>) {
+            const auto first_signs = conj_a ? V::alternate(1, -1) : V::alternate(1, 1);
+            auto second_signs = conj_a ? V::alternate(1, 1) : V::alternate(-1, 1);
+            if (conj_b) second_signs = -second_signs;
+            PENTAD_UNROLL
+            for (int j = 0; j < NR / 2; ++j) {
+                sums.col[j] = col[2 * j] * first_signs;
+                sums.col[j].add_product(col[2 * j + 1].swap_parts(), second_signs);
+            }
+        } else {
+            PENTAD_UNROLL
+            for (int j = 0; j < NR; ++j) sums.col[j] = col[j];
+        }
+        return sums;
+    }
+
+    /// c = fma(alpha, sum, beta * c), with `ldc` and `last` in reals.
+    PENTAD_INLINE void fold_into(real* c, index_t ldc, index_t last, const real& alpha,
+                                 const real& beta) const {
+        const auto fold = [&](auto start) PENTAD_INLINE_LAMBDA {
+            const auto times_alpha = V::broadcast(alpha);
+            PENTAD_UNROLL
+            for (int j = 0; j < NR; ++j, c += ldc) {
+                column<V, MV> x = start();
+                x.add_product(col[j], times_alpha);
+                x.store(c, last);
+            }
+        };
+        if (is_one(beta)) {
+            fold([&]() PENTAD_INLINE_LAMBDA { return column<V, MV>::load(c, last); });
+        } else if (beta == 0) {
+            fold([]() PENTAD_INLINE_LAMBDA { return column<V, MV>::zero(); });
+        } else {
+            const auto times_beta = V::broadcast(beta);
+            fold([&]() PENTAD_INLINE_LAMBDA { return column<V, MV>::load(c, last) * times_beta; });
+        }
+    }
+
+    /// A zero imaginary part is skipped, not multiplied, so that it does not turn Inf into NaN.
+    PENTAD_INLINE void fold_into(real* c, index_t ldc, index_t last, const std::complex<real>& alpha,
+                                 const std::complex<real>& beta) const {
+        const real* a = reals(&alpha);
+        const real* b = reals(&beta);
+        if (a[1] == 0 && b[1] == 0) return fold_into(c, ldc, last, a[0], b[0]);
+        PENTAD_UNROLL
+        for (int j = 0; j < NR; ++j, c += ldc) {
+            auto x = column<V, MV>::zero();
+            if (b[0] != 0 || b[1] != 0) {
+                const auto old = column<V, MV>::load(c, last);
+                x = old * V::broadcast(b[0]);
+                if (b[1] != 0) x.add_product(old.swap_parts(), times_i<V>(b[1]));
+            }
+            x.add_product(col[j], V::broadcast(a[0]));
+            if (a[1] != 0) x.add_product(col[j].swap_parts(), times_i<V>(a[1]));
+            x.store(c, last);
+        }
+    }
+};
+
+}  // namespace
+}  // namespace pentad::kernels

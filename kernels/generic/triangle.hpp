@@ -1,0 +1,116 @@
+// The fused tiles of trsm and trmm.
+//
+// Vectors run along the independent right-hand sides and the triangle is broadcast, so its diagonal needs no
+// masks and no absent element is ever multiplied.
+#pragma once
+
+#include "kernels/generic/tile.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+template <class Isa, class T, bool Solves>
+struct triangle {
+    using V = widest<Isa, T>;
+    using real = typename V::real;
+
+    static void run(const triangle_args<T>& args, index_t vectors) {
+        if (vectors == 3) return sweep<3>(args);
+        if (vectors == 2) return sweep<2>(args);
+        sweep<1>(args);
+    }
+
+private:
+    /// Leftover columns go first, where their k loops are short.
+    template <int MV>
+    [[gnu::noinline]] static void sweep(const triangle_args<T>& shared) {
+        constexpr int nr = tile_cols<Isa, T>;
+        const triangle_args<T> args = shared;  // a copy, which no store can change
+        index_t j = 0;
+        for (; j < args.n % nr; ++j) columns<MV, 1>(args, j);
+        for (; j < args.n; j += nr) columns<MV, nr>(args, j);
+    }
+
+    template <int MV>
+    PENTAD_INLINE static void add_product(column<V, MV>& total, const column<V, MV>& x, const T* factor,
+                                          bool conj) {
+        total.add_product(x, V::broadcast(reals(factor)[0]));
+        if constexpr (is_complex<T>) {
+            total.add_product(x.swap_parts(), V::broadcast(reals(factor)[1]) *
+                                                  (conj ? V::alternate(1, -1) : V::alternate(-1, 1)));
+        }
+    }
+
+    template <int MV>
+    PENTAD_INLINE static column<V, MV> scaled(const column<V, MV>& x, const T& factor) {
+        auto result = x * V::broadcast(reals(&factor)[0]);
+        if constexpr (is_complex<T>) {
+            if (reals(&factor)[1] != 0) result.add_product(x.swap_parts(), times_i<V>(reals(&factor)[1]));
+        }
+        return result;
+    }
+
+    template <int MV>
+    PENTAD_INLINE static column<V, MV> divided(column<V, MV> x, const triangle_args<T>& args, index_t j) {
+        if constexpr (is_complex<T>) {
+            return scaled(x * V::broadcast(args.pivots[j].scale), args.pivots[j].inverse);
+        } else {
+            // Divide: the reciprocal of a subnormal pivot overflows.
+            const auto diagonal = V::broadcast(*args.t.at(j, j));
+            PENTAD_UNROLL
+            for (int i = 0; i < MV; ++i) x.v[i] /= diagonal;
+            return x;
+        }
+    }
+
+    /// Finishes columns [first, first + NR) of X. The scratch panel holds what multiplies the triangle: the
+    /// solved columns so far for trsm, and the original ones for trmm.
+    template <int MV, int NR>
+    PENTAD_INLINE static void columns(const triangle_args<T>& args, index_t first) {
+        constexpr int height = MV * V::lanes;
+        const strided<const T> t = args.t;
+        const bool scales = args.alpha != T{1};
+        real* known = reals(args.scratch);
+        const T* t_row = t.at(0, first);
+        T* x_column = args.x + first * args.ldx;
+        PENTAD_UNROLL
+        for (int j = 0; j < NR; ++j)
+            prefetch_run<height * sizeof(real)>(x_column + j * args.ldx + tile_rows<Isa, T>);
+
+        auto chains = tile<V, MV, NR * parts<T>>::zero();
+        for (index_t p = 0; p < first; ++p, known += height, t_row += t.rs) {
+            chains.template add_outer_product<parts<T>>(column<V, MV>::load(known), reals(t_row),
+                                                        t.cs * parts<T>);
+        }
+        auto sums = chains.template elements<T>(false, args.conj);
+
+        PENTAD_UNROLL
+        for (int j = 0; j < NR; ++j, known += height, t_row += t.rs, x_column += args.ldx) {
+            auto x = column<V, MV>::load(reals(x_column));
+            if constexpr (Solves) {
+                if (scales) x = scaled(x, args.alpha);
+                PENTAD_UNROLL
+                for (int i = 0; i < MV; ++i) x.v[i] -= sums.col[j].v[i];
+                if (!args.unit_diagonal) x = divided(x, args, first + j);
+                x.store(reals(x_column));
+            } else {
+                if (args.unit_diagonal) {
+                    PENTAD_UNROLL
+                    for (int i = 0; i < MV; ++i) sums.col[j].v[i] += x.v[i];
+                } else {
+                    add_product(sums.col[j], x, t_row + j * t.cs, args.conj);
+                }
+                if (scales) sums.col[j] = scaled(sums.col[j], args.alpha);
+                sums.col[j].store(reals(x_column));
+            }
+            x.store(known);
+            PENTAD_UNROLL
+            for (int later = 0; later < NR; ++later) {
+                if (later > j) add_product(sums.col[later], x, t_row + later * t.cs, args.conj);
+            }
+        }
+    }
+};
+
+}  // namespace
+}  // namespace pentad::kernels

@@ -1,0 +1,30 @@
+#include "kernels/generic/grouped.hpp"
+#include "kernels/neon/isa.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+/// sdot.
+struct multiply_quads {
+    using isa = neon;
+    static constexpr cpu_features needs = isa::needs | cpu_features::neon_dot;
+    using element = int8;
+    using a_packed = std::int8_t;
+    using b_packed = std::int8_t;
+    static constexpr int vectors = 3;
+    static constexpr int cols = 8;
+
+    template <class Words>
+    PENTAD_INLINE static Words multiply_add(Words a, Words b, Words sums) {
+        return __builtin_bit_cast(
+            Words, vdotq_s32(__builtin_bit_cast(int32x4_t, sums), __builtin_bit_cast(int8x16_t, a),
+                             __builtin_bit_cast(int8x16_t, b)));
+    }
+};
+
+}  // namespace
+
+extern constinit const gemm_kernel<int8> neon_dot_i8gemm =
+    make_grouped_kernel<multiply_quads>("neon_dot_i8gemm");
+
+}  // namespace pentad::kernels
