@@ -53,6 +53,9 @@ pentad_blas_lib = shared_library('pentad_blas',
   install_rpath: '$ORIGIN',
   install: true)
 
+subdir('bench')
+pentad_command = executable('pentad', dependencies: command_dep, install: true)
+
 if optional['tests'].enabled() or (optional['tests'].auto() and
     cpp.has_header('gtest/gtest.h') and cpp.find_library('blis', required: false).found())
   subdir('testsuite')

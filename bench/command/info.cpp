@@ -1,0 +1,114 @@
+#include "bench/command/commands.hpp"
+#include "bench/kernels.hpp"
+#include "bench/output/json.hpp"
+#include "bench/shapes/parse.hpp"
+#include "config/blocksize_text.hpp"
+#include "config/rows.hpp"
+#include "config/topology.hpp"
+#include "frame/api/internal.hpp"
+
+namespace pentad::bench {
+namespace {
+
+struct kernel_in_use {
+    std::string type, name;
+    int mr, nr;
+    blocksizes blocks;
+};
+
+struct facts {
+    detail::cpu_identity cpu = detail::host_cpu();
+    std::string features = detail::feature_names(cpu.features);
+    detail::topology machine = detail::host_topology();
+    detail::config tuning = detail::config_of({});
+    std::vector<std::string> providers = detail::provider_names({});
+    std::vector<std::string> runnable_configs;
+    std::vector<kernel_in_use> kernels;
+
+    facts() {
+        for (const detail::config_row& row : detail::config_rows())
+            if (detail::is_runnable(row.needs)) runnable_configs.emplace_back(row.name);
+        for_each_type([&]<class T>(T, element) {
+            if (const gemm_kernel<T>* kernel = tuning.get<T>().kernel)
+                kernels.push_back({std::string(detail::type_label<T>), kernel->name, kernel->mr, kernel->nr,
+                                   tuning.get<T>().blocks});
+        });
+    }
+};
+
+std::string size_text(index_t bytes) {
+    constexpr index_t mib = index_t{1} << 20U;
+    if (bytes == 0) return "unknown";
+    return bytes % mib == 0 ? join(bytes / mib, " MiB") : join(bytes / 1024, " KiB");
+}
+
+std::string listed(const std::vector<std::string>& names) {
+    std::string text;
+    for (const std::string& name : names) text += (text.empty() ? "" : ", ") + name;
+    return text;
+}
+
+std::string text_of(const facts& here) {
+    const detail::topology& machine = here.machine;
+    std::string text = join("Pentad ", version(), '\n');
+    const auto line = [&](const char* name, const auto&... parts) {
+        text += format("%-11s%s\n", name, join(parts...));
+    };
+    line("CPU", detail::cpu_name(), format(" (family 0x%x, model 0x%x)", here.cpu.family, here.cpu.model));
+    line("Features", here.features);
+    line("Topology", "CPUs ", machine.cpus, ", cores ", machine.cores, ", L3 caches ", machine.l3_groups,
+         ", NUMA nodes ", machine.numa_nodes);
+    line("Caches", "L1 ", size_text(machine.caches.l1), ", L2 ", size_text(machine.caches.l2), ", L3 ",
+         size_text(machine.caches.l3));
+    line("Config", here.tuning.name, here.tuning.portable_bits ? ", with portable bits" : "",
+         " (this CPU can run ", listed(here.runnable_configs), ')');
+    line("Threads", num_threads());
+    line("Providers", listed(here.providers));
+    text += format("\n%-6s%-24s%7s%7s%7s%7s\n", "type", "kernel", "MR x NR", "MC", "KC", "NC");
+    for (const kernel_in_use& each : here.kernels)
+        text += format("%-6s%-24s%2d x %-2d%7s%7s%7s\n", each.type, each.name, each.mr, each.nr,
+                       join(each.blocks.mc), join(each.blocks.kc), join(each.blocks.nc));
+    return text;
+}
+
+json json_of(const facts& here) {
+    const detail::topology& machine = here.machine;
+    json::members kernels;
+    for (const kernel_in_use& each : here.kernels)
+        kernels.emplace_back(each.type, json::object({{"name", each.name},
+                                                      {"mr", each.mr},
+                                                      {"nr", each.nr},
+                                                      {"mc", each.blocks.mc},
+                                                      {"kc", each.blocks.kc},
+                                                      {"nc", each.blocks.nc}}));
+    const bool has_features = here.cpu.features != cpu_features::none;
+    return json::object({
+        {"version", version()},
+        {"cpu", json::object({{"name", detail::cpu_name()},
+                              {"family", here.cpu.family},
+                              {"model", here.cpu.model},
+                              {"features", split(has_features ? here.features : "", " ")}})},
+        {"topology", json::object({{"cpus", machine.cpus},
+                                   {"cores", machine.cores},
+                                   {"l3_caches", machine.l3_groups},
+                                   {"numa_nodes", machine.numa_nodes}})},
+        {"caches",
+         json::object({{"l1", machine.caches.l1}, {"l2", machine.caches.l2}, {"l3", machine.caches.l3}})},
+        {"config", here.tuning.name},
+        {"runnable_configs", here.runnable_configs},
+        {"portable_bits", here.tuning.portable_bits},
+        {"threads", num_threads()},
+        {"providers", here.providers},
+        {"kernels", json::object(kernels)},
+    });
+}
+
+}  // namespace
+
+int info_command(bool as_json) {
+    const facts here;
+    print(as_json ? json_of(here).text() + '\n' : text_of(here));
+    return 0;
+}
+
+}  // namespace pentad::bench

@@ -1,0 +1,37 @@
+#include "bench/command/kernel_choice.hpp"
+
+#include <unistd.h>
+
+#include "bench/input_error.hpp"
+#include "bench/text.hpp"
+#include "config/registry.hpp"
+#include "frame/runtime/settings.hpp"
+
+namespace pentad::bench {
+
+kernel_choice::kernel_choice(const std::string& name_or_path) {
+    if (name_or_path.empty()) return;
+    const detail::config& usual = detail::default_config();
+    std::string names;
+    for_each_type([&]<class T>(T, element type) {
+        for (const gemm_kernel<T>* kernel : detail::catalog<T>()) {
+            names += join(' ', kernel->name);
+            if (kernel->name != name_or_path) continue;
+            const bool is_usual = kernel == usual.get<T>().kernel;
+            where_ = detail::make_context(is_usual ? usual : detail::with_kernel(usual, *kernel));
+            types_ = {type};
+        }
+    });
+    if (!types_.empty()) return;
+
+    if (access(name_or_path.c_str(), F_OK) != 0)
+        throw input_error(join(name_or_path, " is neither a file nor one of the built-in kernels:", names));
+    // Given a bare name, the loader would search everywhere but here.
+    const char* folder = name_or_path.find('/') == std::string::npos ? "./" : "";
+    where_ = context({.providers = "pentad", .kernel_library = folder + name_or_path});
+    for_each_type([&]<class T>(T, element type) {
+        if (tuning().get<T>().kernel != usual.get<T>().kernel) types_.push_back(type);
+    });
+}
+
+}  // namespace pentad::bench

@@ -1,0 +1,29 @@
+// Walks over element types and kernels.
+#pragma once
+
+#include "bench/shapes/shape.hpp"
+#include "config/config.hpp"
+#include "kernels/catalog.hpp"
+
+namespace pentad::bench {
+
+/// Calls visit(T{}, its `element`) for each type that a config has a kernel for.
+template <class Visit>
+void for_each_type(const Visit& visit) {
+    visit(float{}, element::s);
+    visit(double{}, element::d);
+    visit(detail::cfloat{}, element::c);
+    visit(detail::cdouble{}, element::z);
+    visit(bfloat16{}, element::bf16);
+    visit(detail::int8{}, element::i8);
+}
+
+/// Calls visit(kernel) for each one in the catalog, runnable or not.
+template <class Visit>
+void for_each_builtin_kernel(const Visit& visit) {
+    for_each_type([&]<class T>(T, element) {
+        for (const gemm_kernel<T>* kernel : detail::catalog<T>()) visit(*kernel);
+    });
+}
+
+}  // namespace pentad::bench

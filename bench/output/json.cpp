@@ -1,0 +1,53 @@
+#include "bench/output/json.hpp"
+
+#include <pentad/context.hpp>
+
+#include "bench/output/output.hpp"
+#include "config/cpu.hpp"
+
+namespace pentad::bench {
+namespace {
+
+json json_of(const std::optional<summary>& ratios) {
+    if (!ratios) return {};
+    return json::object(
+        {{"geomean", ratios->geomean}, {"worst", ratios->worst}, {"worst_label", ratios->worst_label}});
+}
+
+json json_of(const cell& result, double flops) {
+    if (!result.fault.empty()) return json::object({{"error", result.fault}});
+    if (!result.is_timed()) return {};
+    return json::object({{"gflops", result.rate()}, {"seconds", 1e-9 * flops / result.rate()}});
+}
+
+}  // namespace
+
+std::string to_json(const table& results) {
+    std::vector<json> columns;
+    for (std::size_t i = 0; i < results.columns.size(); ++i)
+        columns.push_back(json::object({{"name", results.columns[i].name},
+                                        {"total_seconds", results.total_seconds(i)},
+                                        {"ratio", i > 0 ? json_of(results.summarise(i)) : json()}}));
+    std::vector<json> rows;
+    for (const row& line : results.rows) {
+        json::members cells;
+        for (std::size_t i = 0; i < line.cells.size(); ++i)
+            cells.emplace_back(results.columns[i].name, json_of(line.cells[i], line.flops));
+        rows.push_back(json::object({{"label", line.label},
+                                     {"calls", line.calls},
+                                     {"plan", line.plan},
+                                     {"ratio", results.ratio(line)},
+                                     {"results", json::object(cells)}}));
+    }
+    const json all = json::object({{"title", results.title},
+                                   {"version", version()},
+                                   {"cpu", detail::cpu_name()},
+                                   {"threads", results.threads},
+                                   {"columns", columns},
+                                   {"rows", rows},
+                                   {"ratio", json_of(results.summarise())},
+                                   {"ok", !results.has_faults()}});
+    return all.text() + '\n';
+}
+
+}  // namespace pentad::bench

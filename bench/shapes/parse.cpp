@@ -1,0 +1,175 @@
+#include "bench/shapes/parse.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include "bench/text.hpp"
+
+namespace pentad::bench {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool starts_as_number(std::string_view word) { return word.find_first_of("0123456789+-.") == 0; }
+
+bool set_routine(shape& call, std::string_view name) {
+    if (name.starts_with("cblas_")) name.remove_prefix(name.find('_') + 1);
+    if (name.ends_with('_') || name.ends_with("gemmtr")) name.remove_suffix(1);
+    for (std::size_t type = 0; type < element_prefixes.size(); ++type)
+        for (const routine& kind : routines) {
+            if (name != join(element_prefixes[type], kind.name)) continue;
+            call.type = static_cast<element>(type);
+            call.kind = &kind;
+            return is_narrow(call.type) ? call.is(operation::gemm)
+                                        : is_complex(call.type) || !call.is_hermitian();
+        }
+    return false;
+}
+
+struct flag_choice {
+    const char* name;
+    std::string_view letters;  // the first is the default
+};
+
+flag_choice choice_for(const shape& call, char role) {
+    if (role == 's') return {"side", "LR"};
+    if (role == 'u') return {"uplo", "LU"};
+    if (role == 'd') return {"diag", "NU"};
+    if (call.is(operation::herk, operation::her2k)) return {"trans", "NC"};
+    return {"trans", is_complex(call.type) && call.is(operation::syrk, operation::syr2k) ? "NT" : "NTC"};
+}
+
+void set_flags(shape& call, const std::string& typed) {
+    const std::string_view roles = call.kind->flags;
+    std::string names;
+    call.flags.clear();
+    for (const char role : roles) {
+        names += join(names.empty() ? "" : ", ", choice_for(call, role).name);
+        call.flags += choice_for(call, role).letters.front();
+    }
+    if (typed.empty()) return;
+    if (typed.size() != roles.size())
+        throw input_error(join(call.routine_name(), " takes ", roles.size(), " flags (", names, "), such as ",
+                               call.flags, ", not '", typed, "'"));
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+        const flag_choice choice = choice_for(call, roles[i]);
+        call.flags[i] = static_cast<char>(typed[i] - 'a' + 'A');
+        if (choice.letters.find(call.flags[i]) == std::string_view::npos)
+            throw input_error(join("the ", choice.name, " flag of ", call.routine_name(), " is one of ",
+                                   choice.letters, ", not ", call.flags[i]));
+    }
+}
+
+void set_sizes(shape& call, std::vector<index_t> sizes) {
+    const std::string name = call.routine_name();
+    if (sizes.size() == 1) sizes = {sizes[0], sizes[0], call.is_sided() ? 0 : sizes[0]};
+    if (sizes.size() == 2 && call.is_sided()) sizes.push_back(0);
+    if (sizes.size() == 2 && call.updates_triangle()) sizes = {sizes[0], sizes[0], sizes[1]};
+    if (sizes.size() != 3) {
+        const char* wanted = call.updates_triangle() ? "n k" : "m n k";
+        throw input_error(join(name, " takes the sizes ", call.is_sided() ? "m n" : wanted, ", but there ",
+                               sizes.empty() ? "are none" : join("are ", sizes.size())));
+    }
+    call.m = sizes[0];
+    call.n = sizes[1];
+    call.k = sizes[2];
+    if (call.updates_triangle() && call.m != call.n)
+        throw input_error(join(name, " updates a square matrix, but m is ", call.m, " and n is ", call.n));
+    if (!call.is_sided()) return;
+    if (call.k != 0 && call.k != call.depth())
+        throw input_error(join(name, " has no k, so the third size is 0 or left out, not ", call.k));
+    call.k = 0;
+}
+
+void set_option(shape& call, const std::string& word) {
+    const std::string key = word.substr(0, word.find('='));
+    if (key != "ld" && key != "batch" && key != "beta")
+        throw input_error(join("'", word, "' is not an option; those are ld=, batch= and beta="));
+    (key == "ld"      ? call.ld
+     : key == "batch" ? call.batch
+                      : call.beta) = parse_size(word.substr(key.size() + 1));
+    if (call.beta > 1) throw input_error(join("beta is 0 or 1, not ", call.beta));
+    if (call.batch != 1 && !call.is(operation::gemm)) throw input_error("only gemm has batches");
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower)
+        if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+    return lower;
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string> pieces;
+    for (std::size_t start = 0; (start = text.find_first_not_of(separators, start)) < text.size();)
+        start +=
+            pieces.emplace_back(text.substr(start, text.find_first_of(separators, start) - start)).size();
+    return pieces;
+}
+
+std::vector<std::string> words_of(std::string_view line) {
+    std::string plain = lower_case(line);
+    plain = replaced(plain, "\u00d7", "x");
+    plain = replaced(plain, "\u00a0", " ");
+    // An x is a separator only between two numbers.
+    constexpr std::string_view blanks = " \t";
+    for (std::size_t x = 0; (x = plain.find('x', x + 1)) != std::string::npos;) {
+        const std::size_t before = plain.find_last_not_of(blanks, x - 1);
+        const std::size_t after = plain.find_first_not_of(blanks, x + 1);
+        if (std::max(before, after) < plain.size() && is_digit(plain[before]) && is_digit(plain[after]))
+            plain[x] = ' ';
+    }
+    return split(plain, " \t\r,;\"");
+}
+
+index_t parse_size(std::string_view word) {
+    // A spreadsheet may write a whole number as 64.0. With three zeros the point might separate thousands.
+    const std::size_t point = word.find('.');
+    const bool is_whole = point < word.size() && (word.substr(point) == ".0" || word.substr(point) == ".00");
+    const std::string_view digits = is_whole ? word.substr(0, point) : word;
+    if (digits.empty() || !std::ranges::all_of(digits, is_digit))
+        throw input_error(join("'", word, "' is not a size; write a whole number in digits alone"));
+    if (digits.size() > 1 && digits.front() == '0')
+        throw input_error(join("'", word, "' starts with a zero; write sizes without thousands separators"));
+    int size = 0;
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), size).ec != std::errc{})
+        throw input_error(
+            join(word, " is above ", std::numeric_limits<int>::max(), ", the largest BLAS size"));
+    return size;
+}
+
+shape parse_call(std::string_view line) {
+    const std::vector<std::string> words = words_of(line);
+    const auto is_flags = [](const std::string& word) {
+        return word.find_first_not_of("ntclru") >= word.size();
+    };
+    shape call;
+    auto word = words.begin();
+    if (word != words.end() && !starts_as_number(*word) && !is_flags(*word)) {
+        if (!set_routine(call, *word))
+            throw input_error(join("'", *word, "' is not a level-3 routine, such as sgemm, dsyrk or ztrsm"));
+        ++word;
+    }
+    std::string flags;
+    std::vector<index_t> sizes;
+    for (; word != words.end(); ++word) {
+        if (word->find('=') != std::string::npos) set_option(call, *word);
+        else if (starts_as_number(*word)) sizes.push_back(parse_size(*word));
+        else if (is_flags(*word)) flags += *word;
+        else throw input_error(join("'", *word, "' is neither flags nor a size; a comment starts with #"));
+    }
+    set_flags(call, flags);
+    set_sizes(call, sizes);
+    return call;
+}
+
+shape parse_shape(std::string_view line) {
+    shape call = parse_call(line);
+    if (call.is_empty()) throw input_error("a size is 0, which leaves nothing to time");
+    return call;
+}
+
+}  // namespace pentad::bench
