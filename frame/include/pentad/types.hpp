@@ -12,7 +12,7 @@ namespace pentad {
 using index_t = std::int64_t;
 
 /// The upper half of a float. See <pentad/bfloat16.hpp> for conversions.
-struct bfloat16 {
+struct PENTAD_API bfloat16 {
     std::uint16_t bits;
 };
 
