@@ -53,8 +53,13 @@ pentad_blas_lib = shared_library('pentad_blas',
   install_rpath: '$ORIGIN',
   install: true)
 
+alias_target('libraries', pentad_lib, pentad_blas_lib)
+
 subdir('bench')
 pentad_command = executable('pentad', dependencies: command_dep, install: true)
+
+subdir('frame/opencl')
+subdir('packaging')
 
 if optional['tests'].enabled() or (optional['tests'].auto() and
     cpp.has_header('gtest/gtest.h') and cpp.find_library('blis', required: false).found())

@@ -3,7 +3,7 @@
 
 library_packages=(g++ meson ninja-build pkg-config ccache libxsimd-dev libhwloc-dev)
 command_packages=(libcli11-dev libblis4-openmp)
-bench_packages=(libbenchmark-dev libopenblas0-pthread)
+bench_packages=(libbenchmark-dev liblapack3 libopenblas0-pthread)
 unit_test_packages=(libgtest-dev libblis-openmp-dev libopenblas0-pthread libblas-dev liblapack-dev
     libeigen3-dev libtbb-dev llvm-19 python3-pytest)
 opencl_packages=(libclblast-dev ocl-icd-opencl-dev pocl-opencl-icd)
@@ -12,7 +12,7 @@ client_packages=(git cmake gfortran xz-utils libblas-test liblapack-test python3
 lint_packages=(clang-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 # The other instruction sets are reached from an x86 machine; an Arm machine tests its own kernels.
 emulation_packages=()
-if [[ $(uname -m) == x86_64 ]]; then emulation_packages=(g++-aarch64-linux-gnu qemu-user); fi
+if [[ $(uname -m) == x86_64 ]]; then emulation_packages=(g++-aarch64-linux-gnu googletest qemu-user); fi
 
 is_debian_12() {
     grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release && command -v apt-get > /dev/null

@@ -27,3 +27,8 @@ endif
 blis_dep = cpp.find_library('blis', required: not meson.is_cross_build())
 
 subdir('support')
+if not meson.is_cross_build()
+  subdir('clients')
+  subdir('opencl')
+  subdir('install')
+endif

@@ -1,0 +1,110 @@
+"""NumPy's and SciPy's own tests, and the threadpoolctl controller."""
+
+import importlib.util
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from programs import PRELOADED, SOURCE, level3_routines, run
+
+EVERY_GEMM = {"sgemm", "dgemm", "cgemm", "zgemm"}
+UPSTREAM_TESTS = {
+    "numpy_matmul": ("numpy", EVERY_GEMM | {"dsyrk"},
+                     [f"core/tests/test_multiarray.py::{name}" for name in
+                      ["TestMatmul", "TestMatmulOperator", "TestDot", "TestInner", "TestMethods::test_arr_mult",
+                       "TestMethods::test_dot"]]),
+    "numpy_linalg": ("numpy", EVERY_GEMM | {"dtrsm", "ztrsm"}, ["linalg/tests/test_linalg.py"]),
+    "scipy_blas": ("scipy", {name for precision in "sdcz" for name in level3_routines(precision)}
+                   - {"chemm", "zhemm", "cherk", "zherk", "cher2k", "zher2k"},
+                   ["linalg/tests/test_blas.py", "linalg/tests/test_fblas.py"]),
+    "scipy_linalg": ("scipy", EVERY_GEMM | {"dtrsm", "dtrmm", "dsyrk", "zherk"},
+                     [f"linalg/tests/test_{name}.py" for name in
+                      ["basic", "decomp", "decomp_cholesky", "decomp_ldl", "decomp_polar", "solvers"]]),
+}
+
+
+def package_folder(name):
+    found = importlib.util.find_spec(name)
+    if found is None:
+        pytest.skip(f"{sys.executable} has no {name}")
+    return Path(found.origin).parent
+
+
+def python(program, **env):
+    package_folder("numpy")
+    return run([sys.executable, "-W", "error", "-c", program], {**PRELOADED, **env})
+
+
+@pytest.mark.parametrize("name", UPSTREAM_TESTS)
+def test_upstream_suite(name, tmp_path):
+    package, routines, tests = UPSTREAM_TESTS[name]
+    folder = package_folder(package)
+    # Capturing only sys.stderr lets Pentad's log through.
+    result = run([sys.executable, "-m", "pytest", "-q", "--capture=sys", "--assert=plain", "-m", "not slow",
+                  "-p", "no:cacheprovider", "--disable-warnings", f"--confcutdir={folder}",
+                  *(folder / test for test in tests)], PRELOADED, cwd=tmp_path)
+
+    assert int(re.search(r"(\d+) passed", result.output)[1]) > 50, result.output
+    assert routines <= set(result.calls)
+
+
+def test_numpy_products_are_exact_on_integers():
+    """NumPy multiplies integer matrices without any BLAS, and `a @ a.T` becomes syrk."""
+    result = python("""
+import numpy as np
+random = np.random.default_rng(1)
+a, b = random.integers(-9, 10, (301, 517)), random.integers(-9, 10, (517, 203))
+x, y = a.astype(np.float32), b.astype(np.float32)
+assert np.array_equal(x @ y, a @ b) and np.array_equal(x @ x.T, a @ a.T)
+""")
+    assert result.calls == {"sgemm": 517, "ssyrk": 517}
+
+
+def test_numpy_sees_no_false_warning_beside_an_infinity():
+    result = python("""
+import numpy as np
+for m, n, k in [(3, 5, 7), (13, 9, 2), (101, 67, 300)]:
+    a, b = np.ones((m, k)), np.ones((k, n))
+    a[-1, -1] = b[-1, -1] = np.inf
+    assert np.isinf(a @ b).sum() == m + n - 1
+""")
+    assert "dgemm" in result.calls
+
+
+def test_numpy_still_receives_the_errors_of_lapack():
+    result = python("""
+import numpy as np
+from numpy.linalg import lapack_lite
+a = np.ones((2, 2))
+a @ a.copy()
+try:
+    lapack_lite.dgeqrf(-1, 2, a, 2, a, a, 4, 0)
+except ValueError as error:
+    print(error)
+""")
+    assert "DGEQRF parameter number 1" in result.output
+    assert "dgemm" in result.calls
+
+
+def test_threadpoolctl_limits_and_restores_the_threads():
+    package_folder("threadpoolctl")
+    result = python("""
+import numpy as np
+import pentad_threadpoolctl
+from threadpoolctl import threadpool_info, threadpool_limits
+
+def show():
+    [pentad] = [pool for pool in threadpool_info() if pool["internal_api"] == "pentad"]
+    print(pentad["user_api"], pentad["version"], pentad["num_threads"])
+    np.ones((700, 700)) @ np.ones((700, 700))
+
+show()
+with threadpool_limits(limits=1, user_api="blas"):
+    show()
+show()
+""", PYTHONPATH=str(SOURCE / "packaging"), PENTAD_NUM_THREADS="3")
+
+    assert re.findall(r"^blas \d+\.\d+\.\d+ (\d+)$", result.output, re.M) == ["3", "1", "3"]
+    assert result.threads == [3, 1, 3]
