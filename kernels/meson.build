@@ -51,18 +51,31 @@ instruction_sets = {
   'portable': {'family': host_machine.cpu_family(), 'flags': []},
 }
 
+built_files = []
+foreach file : kernel_files
+  folder = file.split('/')[0]
+  is_wanted = folder == 'portable' or get_option('vector_kernels')
+  if is_wanted and instruction_sets[folder]['family'] == host_machine.cpu_family()
+    built_files += file
+  endif
+endforeach
+
 # Scheduling before register allocation makes GCC spill in tiles that use every register.
 kernel_args = cpp.get_supported_arguments('-Wno-psabi', '-fno-stack-protector', '-falign-loops=32')
 if cpp.get_id() == 'gcc'
   kernel_args += ['-fno-schedule-insns']
 endif
 
+# Sanitizers instrument only the portable kernels. The others keep the flags of an ordinary build, so that
+# a compiler cache already has them.
+unsanitized = get_option('b_sanitize') == 'none' ? [] : ['b_sanitize=none', 'debug=false']
+
 # One static library for each instruction set, so that its flags reach no other code.
 kernel_libs = []
 foreach folder, isa : instruction_sets
   sources = []
-  foreach file : kernel_files
-    if isa['family'] == host_machine.cpu_family() and file.split('/')[0] == folder
+  foreach file : built_files
+    if file.split('/')[0] == folder
       sources += file + '.cpp'
     endif
   endforeach
@@ -71,7 +84,7 @@ foreach folder, isa : instruction_sets
       cpp_args: kernel_args + isa['flags'] + (folder == 'portable' ? [] : ['-fno-sanitize=all']),
       include_directories: internal_includes,
       dependencies: xsimd_dep,
-      override_options: ['optimization=2', 'b_lto=false'],
+      override_options: ['optimization=2', 'b_lto=false'] + (folder == 'portable' ? [] : unsanitized),
       gnu_symbol_visibility: 'inlineshidden',
       pic: true)
   endif
@@ -81,9 +94,8 @@ declarations = ''
 definitions = ''
 foreach prefix, type : element_types
   addresses = []
-  foreach file : kernel_files
-    folder = file.split('/')[0]
-    if instruction_sets[folder]['family'] == host_machine.cpu_family() and file.split('/')[1].startswith(prefix)
+  foreach file : built_files
+    if file.split('/')[1].startswith(prefix)
       declarations += 'extern const gemm_kernel<@0@> @1@;\n'.format(type, file.underscorify())
       addresses += '&kernels::' + file.underscorify()
     endif

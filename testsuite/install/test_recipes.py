@@ -138,7 +138,7 @@ def test_meson_subproject(repository, project, recipe):
         recipe("Meson subproject", "ini").replace("PENTAD_REPOSITORY", repository.as_uri()))
     # No cache has these paths, so leave out the kernels that take longest to compile.
     run(["meson", "setup", "build", "--force-fallback-for=pentad", "-Ddebug=false",
-         "-Dpentad:instruction_sets=[]"], {"LDFLAGS": REFERENCE_FLAGS}, cwd=project)
+         "-Dpentad:vector_kernels=false"], {"LDFLAGS": REFERENCE_FLAGS}, cwd=project)
     run(["meson", "compile", "-C", "build"], cwd=project)
 
     check_programs(project / "build", static=["multiply_c"])
