@@ -63,19 +63,18 @@ void apply_entry(config& tuning, const row_entry& entry, cpu_features allowed) {
     set_kernel(tuning, kernel, {entry.mc, entry.kc, entry.nc});
 }
 
-/// Replaces the kernels that round in their own way by the best that need no more of the CPU.
+/// Replaces a kernel that rounds in its own way by the best that needs no more of the CPU. The companion stays:
+/// it does no arithmetic for gemm, and the replacement may have no slots to spare.
 template <class T>
 void make_portable(config& tuning) {
+    const auto follows_the_order = [](const gemm_kernel<T>& kernel) {
+        return is_fused(kernel) && (kernel.slots == nullptr || kernel.slots->a_format.group == 1);
+    };
     tuned_kernel<T>& tuned = tuning.get<T>();
-    if (tuned.companion != nullptr && !is_fused(*tuned.companion)) {
-        tuned.companion = first_kernel<T>(tuned.companion->needs, [](const gemm_kernel<T>& candidate) {
-            return is_self_sufficient(candidate) && is_fused(candidate);
-        });
-    }
     if (tuned.kernel == nullptr) return;
-    // Only the kernels that widen bfloat16 can also copy it.
-    if (!is_fused(*tuned.kernel) || (std::is_same_v<T, bfloat16> && !is_self_sufficient(*tuned.kernel))) {
-        tuned.kernel = tuned.companion;
+    if (!follows_the_order(*tuned.kernel)) {
+        tuned.kernel = first_kernel<T>(tuned.companion->needs, follows_the_order);
+        if (is_self_sufficient(*tuned.kernel)) tuned.companion = tuned.kernel;
     }
     set_blocksizes<T>(tuning, tuned.blocks);
 }
