@@ -32,3 +32,6 @@ if not meson.is_cross_build()
   subdir('opencl')
   subdir('install')
 endif
+subdir('structure')
+subdir('kernels')
+subdir('loops')

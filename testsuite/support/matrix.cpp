@@ -59,6 +59,11 @@ layout random_layout(random_source& random, bool is_output) {
     return how;
 }
 
+detail::strided<void> strides_of(index_t m, index_t n, const layout& how) {
+    const detail::strided<void> by_columns = {nullptr, how.step, geometry(m, n, how).line_stride};
+    return how.row_major ? by_columns.transposed() : by_columns;
+}
+
 untyped_matrix::untyped_matrix(index_t m, index_t n, const layout& how, const element_type& type)
     : m_(m), n_(n), bytes_(type.bytes), memory_(allocate({m, n, how}, how, type)) {
     const geometry g(m, n, how);

@@ -32,6 +32,9 @@ struct layout {
 /// Mostly what BLAS allows, sometimes with other steps. An output's elements never share an address.
 layout random_layout(random_source& random, bool is_output);
 
+/// The strides that an m x n matrix would get if it were not fenced, with a null address.
+detail::strided<void> strides_of(index_t m, index_t n, const layout& how);
+
 /// What `matrix` is for every element type.
 class untyped_matrix {
 public:

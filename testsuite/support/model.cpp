@@ -12,7 +12,7 @@ using detail::is_complex;
 using detail::real_t;
 
 template <class T>
-T scaled(T beta, T c) {
+T scaled(T beta, const T& c) {
     if (beta == T{}) return {};
     if (beta == T{1}) return c;
     if constexpr (is_complex<T>) {
@@ -37,20 +37,21 @@ T folded(T alpha, T sum, T c) {
 }
 
 template <class T>
-T block_sum(const T* a, index_t a_step, const T* b, index_t k, bool conj_a, bool conj_b) {
+T block_sum(const model_block<T>& block, const T* a, const T* b) {
     if constexpr (is_complex<T>) {
         real_t<T> rr = 0, ii = 0, ri = 0, ir = 0;
-        for (index_t p = 0; p < k; ++p) {
-            const T x = a[p * a_step], y = b[p];
+        for (index_t p = 0; p < block.k; ++p) {
+            const T x = a[p * block.a_step], y = b[p * block.b_step];
             rr = std::fma(x.real(), y.real(), rr);
             ii = std::fma(x.imag(), y.imag(), ii);
             ri = std::fma(x.real(), y.imag(), ri);
             ir = std::fma(x.imag(), y.real(), ir);
         }
-        return {conj_a == conj_b ? rr - ii : rr + ii, (conj_b ? -ri : ri) + (conj_a ? -ir : ir)};
+        return {block.conj_a == block.conj_b ? rr - ii : rr + ii,
+                (block.conj_b ? -ri : ri) + (block.conj_a ? -ir : ir)};
     } else {
         T sum = 0;
-        for (index_t p = 0; p < k; ++p) sum = std::fma(a[p * a_step], b[p], sum);
+        for (index_t p = 0; p < block.k; ++p) sum = std::fma(a[p * block.a_step], b[p * block.b_step], sum);
         return sum;
     }
 }
@@ -64,17 +65,23 @@ bool same_bits(T x, T y) {
 }  // namespace
 
 template <class T>
+void model_block<T>::update(const T* a, const T* b, T* c) const {
+    *c = folded(alpha, block_sum(*this, a, b), scaled(beta, *c));
+}
+
+template <class T>
 dense<T> model_product(std::type_identity_t<T> alpha, const dense<T>& a, const dense<T>& b,
                        std::type_identity_t<T> beta, dense<T> c, index_t kc, bool conj_a, bool conj_b) {
-    const index_t k = alpha == T{} ? 0 : a.n;
-    for (index_t j = 0; j < c.n; ++j)
-        for (index_t i = 0; i < c.m; ++i) {
-            T value = scaled(beta, c(i, j));
-            for (index_t p = 0; p < k; p += kc)
-                value = folded(alpha, block_sum(&a(i, p), a.m, &b(p, j), std::min(kc, k - p), conj_a, conj_b),
-                               value);
-            c(i, j) = value;
-        }
+    if (alpha == T{} || a.n == 0 || c.values.empty()) {
+        for (T& value : c.values) value = scaled(beta, value);
+        return c;
+    }
+    for (index_t p = 0; p < a.n; p += kc) {
+        const model_block<T> block = {std::min(kc, a.n - p), a.m,    1,     alpha,
+                                      p == 0 ? beta : T{1},  conj_a, conj_b};
+        for (index_t j = 0; j < c.n; ++j)
+            for (index_t i = 0; i < c.m; ++i) block.update(&a(i, p), &b(p, j), &c(i, j));
+    }
     return c;
 }
 
@@ -88,6 +95,11 @@ std::string check_same_bits(const dense<T>& expected, const dense<T>& actual) {
                        number_text(expected(i, j));
     return {};
 }
+
+template struct model_block<float>;
+template struct model_block<double>;
+template struct model_block<cfloat>;
+template struct model_block<cdouble>;
 
 template dense<float> model_product(float, const dense<float>&, const dense<float>&, float, dense<float>,
                                     index_t, bool, bool);

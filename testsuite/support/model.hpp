@@ -5,6 +5,16 @@
 
 namespace pentad::test {
 
+/// One element of C after one k block. Element p of the block is a[p * a_step] times b[p * b_step].
+template <class T>
+struct model_block {
+    index_t k, a_step, b_step;
+    T alpha, beta;
+    bool conj_a, conj_b;
+
+    void update(const T* a, const T* b, T* c) const;
+};
+
 /// alpha A B + beta C with k cut into blocks of `kc`, in the caller's rounding mode. The conjugations are
 /// flags because the order applies them to finished chains.
 template <class T>

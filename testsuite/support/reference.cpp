@@ -97,7 +97,7 @@ double error_bound(const exact_element& x, index_t extra_roundings, const wide_m
                    const check_options& options) {
     const auto roundings = static_cast<double>((x.terms + 2 + extra_roundings) * (type.is_complex ? 2 : 1));
     const double unit = options.directed_rounding ? type.epsilon : type.epsilon / 2;
-    return roundings * unit / (1 - roundings * unit) * x.magnitude + 2 * roundings * x.gain * type.tiniest;
+    return roundings * unit / (1 - roundings * unit) * x.magnitude + 2 * roundings * (x.gain * type.tiniest);
 }
 
 bool is_same_value(double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); }

@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+"""Checks the compiled kernel libraries, which are the arguments, without running them."""
+import re
+import shutil
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+LIBRARIES = {Path(path).stem.removeprefix("libpentad_"): path for path in sys.argv[1:]}
+
+# The CPUs whose models judge each library.
+MODELS = {
+    "avx2": ["znver3", "skylake"],
+    "avx512": ["znver4", "sapphirerapids", "skylake-avx512"],
+    "avx512_vnni": ["znver4", "sapphirerapids"],
+    "avx512_bf16": ["znver4", "sapphirerapids"],
+    "neon": ["neoverse-n1", "neoverse-v2"],
+    "neon_dot": ["neoverse-n1", "neoverse-v2"],
+}
+# A loop may take this much longer than its arithmetic alone.
+SLACK = 1.10
+
+MICROKERNEL = re.compile(r"::microkernel<|::grouped<.*>::run\(")
+ARITHMETIC = re.compile(r"(vfmadd|vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot)")
+BRANCH = re.compile(r"(j[a-z]+|b|b\.\w+|[ct]bn?z|ret\w*|call\w*|bl)\s")
+VECTOR_ON_STACK = re.compile(r"(?=.*(%[xyz]mm|\b[qdv]\d))(?=.*(\(%r[sb]p\)|\[sp\b))")
+
+
+def tool(name):
+    found = shutil.which(name + "-19") or shutil.which(name)
+    if found is None:
+        raise unittest.SkipTest(f"{name} is not installed")
+    return found
+
+
+def output_of(*command, text=None):
+    return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def microkernels(library):
+    """The name of each microkernel, with its instructions by address."""
+    listing = output_of(tool("llvm-objdump"), "-d", "-C", "--no-show-raw-insn", library)
+    for name, body in re.findall(r"^[0-9a-f]+ <(.*)>:\n((?:.+\n)+)", listing, re.MULTILINE):
+        if MICROKERNEL.search(name) and "lambda" not in name:
+            lines = re.findall(r"^\s*([0-9a-f]+):\s+(.*?)\s*(?:<.*|# .*|//.*)?$", body, re.MULTILINE)
+            yield name, {int(address, 16): instruction for address, instruction in lines}
+
+
+def arithmetic_of(loop):
+    return [instruction for instruction in loop if ARITHMETIC.match(instruction)]
+
+
+def k_loops(code):
+    """The bodies of the unrolled loops: those with no inner branch and nearly the most arithmetic."""
+    loops = []
+    for end, instruction in code.items():
+        target = re.search(r"0x([0-9a-f]+)$", instruction)
+        if BRANCH.match(instruction) and target:
+            body = [code[address] for address in code if int(target[1], 16) <= address < end]
+            if arithmetic_of(body) and not any(BRANCH.match(inner + " ") for inner in body):
+                loops.append(body)
+    most = max((len(arithmetic_of(body)) for body in loops), default=0)
+    return [body for body in loops if 2 * len(arithmetic_of(body)) > most]
+
+
+def cycles(loop, model):
+    triple = "aarch64" if model.startswith("neoverse") else "x86_64"
+    report = output_of(tool("llvm-mca"), f"-mtriple={triple}", f"-mcpu={model}", "-iterations=50",
+                       "-all-views=false", "-summary-view", text="\n".join(loop))
+    return int(re.search(r"Total Cycles:\s+(\d+)", report)[1]) / 50
+
+
+class MachineCode(unittest.TestCase):
+    def each_k_loop(self):
+        self.assertEqual(set(LIBRARIES) - set(MODELS), {"portable"}, "every instruction set needs a model")
+        for isa in sorted(set(LIBRARIES) & set(MODELS)):
+            kernels = list(microkernels(LIBRARIES[isa]))
+            self.assertTrue(kernels, f"no microkernel was found in {isa}")
+            for name, code in kernels:
+                loops = k_loops(code)
+                self.assertTrue(loops, f"no k loop was found in {name}")
+                for loop in loops:
+                    yield isa, re.sub(r"pentad::|kernels::|\(anonymous namespace\)::", "", name).split("(")[0], loop
+
+    def test_no_symbol_is_weak(self):
+        """The linker keeps one copy of a weak symbol, and could give a CPU instructions that it lacks."""
+        for isa, library in LIBRARIES.items():
+            symbols = output_of(tool("llvm-nm"), "-C", "--defined-only", library)
+            with self.subTest(isa):
+                self.assertIn("pentad::kernels::" + isa, symbols)
+                self.assertEqual(re.findall(r"^\w+ [WwVvu] (?!DW\.ref\.)(.*)", symbols, re.MULTILINE), [])
+                self.assertNotIn("_GLOBAL__sub_I", symbols, "a kernel library runs code at load time")
+
+    def test_k_loops_do_not_spill(self):
+        for isa, name, loop in self.each_k_loop():
+            with self.subTest(isa=isa, kernel=name):
+                self.assertEqual([line for line in loop if VECTOR_ON_STACK.match(line)], [])
+
+    def test_k_loops_are_bound_by_their_arithmetic(self):
+        for isa, name, loop in self.each_k_loop():
+            for model in MODELS[isa]:
+                whole, bound = cycles(loop, model), cycles(arithmetic_of(loop), model)
+                print(f"{isa:12}{name:52}{model:16}{whole:7.1f} cycles, arithmetic alone {bound:5.1f}")
+                with self.subTest(isa=isa, kernel=name, model=model):
+                    self.assertLessEqual(whole, SLACK * bound)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])

@@ -1,0 +1,12 @@
+twins_lib = static_library('test_twins', 'twins.cpp',
+  cpp_args: kernel_args + ['-fno-sanitize=all'],
+  include_directories: internal_includes,
+  override_options: test_options)
+
+# A cross build is the only one that has the other architecture's kernels.
+if get_option('b_sanitize') == 'none'
+  test('machine_code', find_program('machine_code_test.py'),
+    args: kernel_libs,
+    suite: meson.is_cross_build() ? ['emulated'] : [],
+    timeout: test_timeout)
+endif

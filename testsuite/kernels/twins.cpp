@@ -1,0 +1,88 @@
+#include "testsuite/kernels/twins.hpp"
+
+#include <array>
+#include <tuple>
+
+#if defined(__x86_64__)
+#include "kernels/generic/grouped.hpp"
+#include "kernels/generic/kernel.hpp"
+#include "kernels/portable/isa.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+struct wide : portable<64, 32, true> {
+    // The C library's fma is fast only where the CPU has it.
+    static constexpr cpu_features needs = cpu_features::fma;
+};
+
+/// An instruction that multiplies groups of A and B, and adds them to a lane of Sum.
+template <class Element, class A, class B, class Sum>
+struct multiply_groups {
+    using isa = wide;
+    static constexpr cpu_features needs = isa::needs;
+    using element = Element;
+    using a_packed = A;
+    using b_packed = B;
+    static constexpr int vectors = 3;
+    static constexpr int cols = 8;
+
+    template <class Words>
+    [[gnu::noinline]] static Words multiply_add(Words a, Words b, Words sums) {
+        constexpr int group = 4 / sizeof(A);
+        const auto x = __builtin_bit_cast(vec<A, 16 * group>, a);
+        const auto y = __builtin_bit_cast(vec<B, 16 * group>, b);
+        for (int i = 16 * group - 1; i >= 0; --i) sums[i / group] += value_of(x[i]) * value_of(y[i]);
+        return sums;
+    }
+
+    template <class Packed>
+    static Sum value_of(Packed x) {
+        if constexpr (std::is_same_v<Sum, float>) return __builtin_bit_cast(float, std::uint32_t{x} << 16U);
+        else return x;
+    }
+};
+
+constexpr auto sgemm = make_kernel<wide, float>("twin_avx512_sgemm");
+constexpr auto dgemm = make_kernel<wide, double>("twin_avx512_dgemm");
+constexpr auto cgemm = make_kernel<wide, cfloat>("twin_avx512_cgemm");
+constexpr auto zgemm = make_kernel<wide, cdouble>("twin_avx512_zgemm");
+constexpr auto bf16gemm = make_widening_kernel<wide, sgemm>("twin_avx512_bf16gemm");
+constexpr auto bf16_pairs =
+    make_grouped_kernel<multiply_groups<bfloat16, std::uint16_t, std::uint16_t, float>>(
+        "twin_avx512_bf16_bf16gemm");
+constexpr auto i8_pairs =
+    make_grouped_kernel<multiply_groups<int8, std::int16_t, std::int16_t, int>>("twin_avx512_i8gemm");
+constexpr auto i8_quads =
+    make_grouped_kernel<multiply_groups<int8, std::uint8_t, std::int8_t, int>>("twin_avx512_vnni_i8gemm");
+
+constexpr std::tuple all_twins = {std::array{&sgemm}, std::array{&dgemm}, std::array{&cgemm},
+                                  std::array{&zgemm}};
+constexpr std::array bf16_twins = {&bf16gemm, &bf16_pairs};
+constexpr std::array i8_twins = {&i8_pairs, &i8_quads};
+
+}  // namespace
+}  // namespace pentad::kernels
+#endif
+
+namespace pentad::test {
+
+template <class T>
+std::span<const gemm_kernel<T>* const> twins() {
+#if defined(__x86_64__)
+    if constexpr (std::is_same_v<T, bfloat16>) return kernels::bf16_twins;
+    else if constexpr (std::is_same_v<T, detail::int8>) return kernels::i8_twins;
+    else return std::get<std::array<const gemm_kernel<T>*, 1>>(kernels::all_twins);
+#else
+    return {};
+#endif
+}
+
+template std::span<const gemm_kernel<float>* const> twins();
+template std::span<const gemm_kernel<double>* const> twins();
+template std::span<const gemm_kernel<detail::cfloat>* const> twins();
+template std::span<const gemm_kernel<detail::cdouble>* const> twins();
+template std::span<const gemm_kernel<bfloat16>* const> twins();
+template std::span<const gemm_kernel<detail::int8>* const> twins();
+
+}  // namespace pentad::test

@@ -1,0 +1,101 @@
+// Defines the members of `workspace` that the engine uses, so that the linker leaves the real pool out.
+#include "frame/runtime/workspace.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "testsuite/loops/harness/circumstances.hpp"
+
+namespace pentad::test {
+namespace {
+
+/// Signalling as a double and as the lower of two floats.
+constexpr std::uint64_t poison_word = 0x7ff4a5a57fa5a5a5U;
+constexpr std::size_t most_poisoned_bytes = std::size_t{64} * 1024;
+constexpr auto slack_byte = std::byte{0xa7};
+
+struct loan {
+    guarded_buffer pages;
+    std::size_t bytes;
+};
+
+std::mutex loans_mutex, reserve_mutex;
+std::map<std::byte*, loan> loans;
+std::atomic<std::byte*> lent_reserve;
+std::atomic<bool> overrun;
+
+std::size_t whole_pages(std::size_t bytes) {
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    return std::max<std::size_t>((bytes + page - 1) / page, 1) * page;
+}
+
+std::byte* lend(std::size_t bytes) {
+    guarded_buffer pages(bytes);
+    std::byte* start = pages.end() - whole_pages(bytes);
+    std::fill_n(reinterpret_cast<std::uint64_t*>(start), (std::min(bytes, most_poisoned_bytes) + 7) / 8,
+                poison_word);
+    std::fill(start + bytes, pages.end(), slack_byte);
+    const std::lock_guard lock(loans_mutex);
+    loans.emplace(start, loan{std::move(pages), bytes});
+    return start;
+}
+
+void take_back(std::byte* start) {
+    if (std::byte* expected = start; lent_reserve.compare_exchange_strong(expected, nullptr))
+        reserve_mutex.unlock();
+    const std::lock_guard lock(loans_mutex);
+    const auto returned = loans.extract(start);
+    const loan& lent = returned.mapped();
+    if (std::any_of(start + lent.bytes, lent.pages.end(), [](std::byte x) { return x != slack_byte; }))
+        overrun = true;
+}
+
+bool grants(workspace_supply& supply, std::size_t bytes) {
+    supply.bytes += bytes;
+    const int earlier = supply.requests++;
+    return supply.rule == memory::plenty || (supply.rule == memory::first_only && earlier == 0) ||
+           (supply.rule == memory::alternate && earlier % 2 == 1);
+}
+
+}  // namespace
+
+workspace_supply& workspace_supply::of_this_thread() {
+    thread_local workspace_supply supply;
+    return supply;
+}
+
+bool take_workspace_overrun() { return overrun.exchange(false); }
+
+}  // namespace pentad::test
+
+namespace pentad::detail {
+
+workspace::workspace(std::size_t bytes) noexcept
+    : data_(test::grants(test::workspace_supply::of_this_thread(), bytes) ? test::lend(bytes) : nullptr) {}
+
+workspace workspace::reserve() noexcept {
+    test::reserve_mutex.lock();
+    workspace held;
+    test::lent_reserve = held.data_ = test::lend(reserve_bytes);
+    return held;
+}
+
+workspace::workspace(workspace&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
+
+workspace& workspace::operator=(workspace&& other) noexcept {
+    workspace taken(std::move(other));
+    std::swap(data_, taken.data_);
+    return *this;
+}
+
+workspace::~workspace() {
+    if (data_ != nullptr) test::take_back(data_);
+}
+
+}  // namespace pentad::detail

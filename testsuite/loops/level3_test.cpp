@@ -1,0 +1,88 @@
+// The structured operations. In every case, whatever must not be read or written holds a signalling NaN: the
+// other triangle, a unit diagonal, and the imaginary part of a Hermitian one.
+#include <gtest/gtest.h>
+
+#include "testsuite/loops/harness/draw.hpp"
+#include "testsuite/loops/harness/verify.hpp"
+
+namespace pentad::test {
+namespace {
+
+void verify_every_operation(int count, const adjustment& adjust) {
+    verify_each_kernel(
+        count,
+        [&](scenario& s, random_source& random) {
+            s.op = random.pick({operation::symm, operation::hemm, operation::gemmt, operation::syrk,
+                                operation::herk, operation::her2k, operation::trmm, operation::trmm,
+                                operation::trsm, operation::trsm});
+            s.k = std::min<index_t>(s.k, 30);
+            adjust(s, random);
+        },
+        has_level3);
+}
+
+void verify_every_operation(data_kind data) {
+    verify_every_operation(50, [=](scenario& s, random_source&) { s.data = data; });
+}
+
+TEST(level3, is_accurate_and_has_the_same_bits) {
+    verify_every_operation(100, [](scenario& s, random_source& random) {
+        if (random.one_in(3)) draw_tiny_caches(s, random);
+    });
+}
+
+TEST(level3, has_the_same_bits_on_any_threads) { verify_every_operation(50, draw_threads); }
+
+TEST(level3, touches_nothing_between_columns) {
+    verify_every_operation(30,
+                           [](scenario& s, random_source&) { s.a.fenced = s.b.fenced = s.c.fenced = true; });
+}
+
+TEST(level3, carries_nan_and_inf_to_the_right_elements) { verify_every_operation(data_kind::non_finite); }
+TEST(level3, raises_no_false_flag) { verify_every_operation(data_kind::infinite); }
+TEST(level3, keeps_subnormals) { verify_every_operation(data_kind::subnormal); }
+
+TEST(level3, follows_the_rounding_mode) {
+    verify_every_operation(30, [](scenario& s, random_source& random) {
+        s.mode = random.pick({rounding::up, rounding::down, rounding::to_zero});
+    });
+}
+
+TEST(level3, triangles_of_every_order_and_edge) {
+    random_source random = random_for_this_test();
+    for (const subject& kernel : subjects())
+        for (const operation op : {operation::trmm, operation::trsm})
+            for (index_t i = 1; has_level3(kernel) && i <= std::max(kernel.mr + 1, 40); ++i) {
+                scenario s = draw_small(kernel, random);
+                s.op = op;
+                s.m = i;
+                s.n = i * 7 % 40 + 1;
+                verify_some(s);
+            }
+}
+
+TEST(level3, large_triangles_span_several_diagonal_blocks) {
+    verify_each_kernel(
+        6,
+        [](scenario& s, random_source& random) {
+            s.op = random.pick({operation::trmm, operation::trsm});
+            s.m = random.size_up_to(9);
+            s.n = random.between(100, 300);
+        },
+        has_level3);
+}
+
+TEST(level3, trsm_divides_by_subnormal_and_huge_pivots) {
+    verify_each_kernel(
+        24,
+        [](scenario& s, random_source& random) {
+            s.op = operation::trsm;
+            s.unit_diagonal = false;
+            s.data = random.pick({data_kind::subnormal, data_kind::extreme});
+            s.seed |= 1U;  // an odd seed makes the pivots subnormal too
+        },
+        has_level3);
+}
+
+}  // namespace
+}  // namespace pentad::test

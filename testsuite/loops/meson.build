@@ -1,0 +1,25 @@
+harness_args = ['-DPENTAD_TEST_HAS_BLIS=' + blis_dep.found().to_string()]
+
+harness_lib = static_library('test_harness',
+  'harness/circumstances.cpp', 'harness/draw.cpp', 'harness/hints.cpp', 'harness/oracles.cpp',
+  'harness/plainest.cpp', 'harness/product_case.cpp', 'harness/scalar_kernel.cpp', 'harness/scenario.cpp',
+  'harness/subjects.cpp', 'harness/triangular_case.cpp', 'harness/values.cpp',
+  cpp_args: harness_args + ['-frounding-math'],
+  dependencies: [support_dep],
+  override_options: ['optimization=g'])
+
+engine_test = executable('engine_test',
+  'gemm_test.cpp', 'hints_test.cpp', 'inference_test.cpp', 'level3_test.cpp', 'paths_test.cpp', 'property_test.cpp',
+  '../kernels/twins_test.cpp', '../plan/plan_test.cpp',
+  'harness/fields.cpp', 'harness/main.cpp', 'harness/workspace.cpp',
+  cpp_args: harness_args,
+  link_with: [harness_lib, twins_lib],
+  dependencies: [gtest_dep, support_dep, engine_dep, blis_dep],
+  override_options: test_options)
+
+efforts = {'none': '1', 'thread': '0.1'}
+test('engine', engine_test,
+  env: {'PENTAD_TEST_EFFORT': efforts.get(get_option('b_sanitize'), '0.3')},
+  suite: ['sanitize', 'tsan'],
+  timeout: test_timeout)
+test('engine_quick', engine_test, env: {'PENTAD_TEST_EFFORT': 'quick'}, suite: 'emulated', timeout: test_timeout)

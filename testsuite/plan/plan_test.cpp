@@ -1,0 +1,176 @@
+// Plans are values, so these cover machines and sizes that could not be run here.
+#include <gtest/gtest.h>
+
+#include "config/rows.hpp"
+#include "config/topology.hpp"
+#include "testsuite/loops/harness/draw.hpp"
+#include "testsuite/loops/harness/run.hpp"
+#include "testsuite/loops/harness/verify.hpp"
+
+namespace pentad::test {
+namespace {
+
+using detail::plan;
+
+struct machine {
+    const char* description;
+    int cores, l3_groups;
+};
+
+constexpr std::array<machine, 6> machines = {{
+    {"pack:1 l3:1(size=8MB) core:2 pu:2", 2, 1},
+    {"pack:1 l3:2(size=32MB) core:6 pu:2", 12, 2},
+    {"pack:2 l3:1(size=64MB) core:28 pu:2", 56, 2},
+    {"pack:1 l3:1(size=32MB) core:64 pu:1", 64, 1},
+    {"pack:1 l3:12(size=32MB) core:8 pu:2", 96, 12},
+    {"pack:2 l3:8(size=32MB) core:8 pu:2", 128, 16},
+}};
+
+/// Takes the topology from hwloc where the build has it.
+scenario on(const machine& host, scenario s) {
+    static std::array<std::optional<detail::topology>, machines.size()> loaded;
+    auto& found = loaded.at(static_cast<std::size_t>(&host - machines.data()));
+    if (!found) found = detail::synthetic_topology(host.description);
+    s.threads = found ? found->cores : host.cores;
+    s.l3_groups = found ? found->l3_groups : host.l3_groups;
+    if (found) s.caches = found->caches;
+    return s;
+}
+
+std::string story(const scenario& s, const plan& how) {
+    return "\n  case: " + text_of(s) + "\n  plan: " + text_of(how);
+}
+
+/// Any row of the registry, runnable or not, and extents up to a million.
+void for_random_problems(int count,
+                         const std::function<void(scenario, const machine&, random_source&)>& check) {
+    random_source random = random_for_this_test();
+    const auto rows = detail::config_rows();
+    for (int i = 0; i < count * effort() && !testing::Test::HasFailure(); ++i) {
+        scenario s = {.type = static_cast<element>(random.between(0, 5)),
+                      .row = rows.data()[random.between(0, std::ssize(rows) - 1)].name};
+        if (random.one_in(3))
+            s.op = static_cast<operation>(random.between(0, static_cast<index_t>(operation::trsm)));
+        const index_t most = random.pick<index_t>({100, 3000, 1000000});
+        for (index_t* extent : {&s.m, &s.n, &s.k}) *extent = random.size_up_to(most);
+        draw_operands(s, random);
+        draw_structure(s, random);
+        check(made_valid(s), machines.data()[random.between(0, std::ssize(machines) - 1)], random);
+    }
+}
+
+/// Where the chains of a product are cut, or 0 if they are not.
+index_t cut_of(const scenario& s, const plan& how) { return how.blocks.kc < s.k ? how.blocks.kc : 0; }
+
+TEST(plan, is_consistent_on_any_machine) {
+    for_random_problems(20000, [](scenario s, const machine& host, random_source& random) {
+        s = on(host, s);
+        if (random.one_in(3)) draw_forcing(s, random);
+        s.forced.all_threads = random.one_in(4);
+        const plan how = plan_of(s);
+        ASSERT_TRUE(how.route != path::automatic && how.sharing != split::automatic &&
+                    how.a != a_access::automatic)
+            << story(s, how);
+        ASSERT_TRUE(how.mr > 0 && how.nr > 0 && how.blocks.kc > 0 && *how.kernel_name != 0) << story(s, how);
+        ASSERT_TRUE(how.threads >= 1 && how.threads <= host.cores) << story(s, how);
+        ASSERT_TRUE(how.teams >= 1 && how.teams <= std::min(how.threads, host.l3_groups)) << story(s, how);
+        if (how.threads == 1 || s.is_triangular()) return;
+        ASSERT_TRUE(how.task_m > 0 && how.task_n > 0 && how.task_k > 0) << story(s, how);
+        ASSERT_GE(task_count(s, how), how.threads) << story(s, how);
+        ASSERT_TRUE(how.task_k >= s.k || how.task_k % how.blocks.kc == 0) << story(s, how);
+    });
+}
+
+TEST(plan, cuts_k_by_shape_and_transposition_alone) {
+    for_random_problems(20000, [](scenario s, const machine& host, random_source& random) {
+        s = on(host, s);
+        if (random.one_in(2)) draw_tiny_caches(s, random);
+        // Aliasing in the cache may steer a plan, but not its cuts.
+        for (auto [how, m, n] : {std::tuple{&s.a, s.m, s.k}, {&s.b, s.k, s.n}, {&s.c, s.m, s.n}})
+            if (random.one_in(3) && how->step == 1) how->pad = -(how->row_major ? n : m) & 1023;
+        const plan how = plan_of(s), plain = plan_of(plainest(s, how));
+        ASSERT_EQ(how.route == path::dot, plain.route == path::dot)
+            << story(s, how) << story(plainest(s, how), plain);
+        ASSERT_EQ(cut_of(s, how), cut_of(s, plain)) << story(s, how) << story(plainest(s, how), plain);
+    });
+}
+
+TEST(plan, in_portable_mode_has_one_kc_and_no_dots) {
+    for_random_problems(5000, [](scenario s, const machine& host, random_source& random) {
+        if (s.is_triangular() || s.type == element::i8) return;
+        s.portable = true;
+        if (random.one_in(2)) draw_forcing(s, random);
+        const plan how = plan_of(on(host, s));
+        ASSERT_NE(how.route, path::dot) << story(s, how);
+        ASSERT_EQ(cut_of(s, how), s.k > 256 ? 256 : 0) << story(s, how);
+    });
+}
+
+void for_each_row_and_machine(const scenario& shape,
+                              const std::function<bool(const scenario&, const plan&)>& holds) {
+    for (const detail::config_row& row : detail::config_rows())
+        for (const machine& host : machines)
+            for (const element type : {element::s, element::z}) {
+                scenario s = on(host, made_valid(shape));
+                s.type = type;
+                s.row = row.name;
+                ASSERT_EQ(s.threads, host.cores);
+                const plan how = plan_of(s);
+                ASSERT_TRUE(holds(s, how)) << story(s, how);
+            }
+}
+
+bool uses_every_core(const scenario& s, const plan& how) { return how.threads == s.threads; }
+
+TEST(plan, gives_large_problems_every_core) {
+    for (const operation op :
+         {operation::gemm, operation::symm, operation::syrk, operation::trmm, operation::trsm})
+        for_each_row_and_machine({.op = op, .m = 20000, .n = 20000, .k = 20000}, uses_every_core);
+    for_each_row_and_machine({.m = 1000000, .n = 8, .k = 2000}, uses_every_core);
+    for_each_row_and_machine({.m = 8, .n = 1000000, .k = 2000}, uses_every_core);
+}
+
+TEST(plan, splits_both_m_and_n_for_many_cores) {
+    for_each_row_and_machine({.m = 2000, .n = 2000, .k = 4000}, [](const scenario& s, const plan& how) {
+        return uses_every_core(s, how) && (s.threads < 96 || (how.task_m < s.m && how.task_n < s.n));
+    });
+}
+
+TEST(plan, shares_a_packed_b_only_within_a_cache) {
+    for_each_row_and_machine({.m = 20000, .n = 20000, .k = 20000}, [](const scenario& s, const plan& how) {
+        return how.route == path::packed && how.sharing == split::shared_b && how.teams == s.l3_groups;
+    });
+}
+
+TEST(plan, splits_k_when_c_is_small) {
+    for_each_row_and_machine({.m = 4, .n = 2, .k = 10000000}, [](const scenario&, const plan& how) {
+        return how.sharing == split::depth && how.threads > 1;
+    });
+}
+
+TEST(plan, leaves_small_problems_to_one_thread) {
+    for (const operation op : {operation::gemm, operation::syrk, operation::trsm})
+        for_each_row_and_machine({.op = op, .m = 16, .n = 16, .k = 16},
+                                 [](const scenario&, const plan& how) { return how.threads == 1; });
+}
+
+TEST(plan, needs_a_workspace_that_does_not_grow_with_the_problem) {
+    const auto bytes_for = [](scenario s, index_t extent) {
+        s.m = s.n = s.k = extent;
+        return run(made_valid(s)).effects.workspace_bytes;
+    };
+    for (const operation op : {operation::gemm, operation::symm, operation::syrk})
+        for (const int threads : {1, 3}) {
+            scenario s = {.type = element::d,
+                          .blocks = {1, 4, 1},
+                          .op = op,
+                          .threads = threads,
+                          .workers = crew::helpers};
+            s.forced = {.route = path::packed, .all_threads = true};
+            EXPECT_GT(bytes_for(s, 48), 0U) << text_of(s);
+            EXPECT_LE(bytes_for(s, 96), bytes_for(s, 48)) << text_of(s);
+        }
+}
+
+}  // namespace
+}  // namespace pentad::test

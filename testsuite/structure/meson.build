@@ -1,0 +1,1 @@
+test('structure', find_program('structure_test.py'))
