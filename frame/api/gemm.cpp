@@ -74,11 +74,7 @@ explanation explain_product(const operands<In, Out>& x, const options& how) {
                     request_of(product_of<In>(1, x.a.view, x.b.view, 0, strides_of(x.c.view))), where);
             }
         }
-        callback_guard guard;
-        Out somewhere = {};  // a null C would mean that the sums are not stored
-        const posed_product<In, Out> posed(1, at_addresses<In>(x, nullptr, nullptr, &somewhere), 0,
-                                           *where.tuning, guard);
-        return explain_plan(make_plan(posed.get(), resources_for(where, posed.get())), where);
+        return explain_plan(planned_shape(x, where).how, where);
     });
 }
 

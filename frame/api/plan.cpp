@@ -12,6 +12,8 @@ struct plan_state {
     plan_state(const operands<In, Out>& given, const options& how, const site& where)
         : x(given),
           screen(given),
+          planned(given, where),
+          is_turned(given.c.view.row_stride != planned.shape.c.rs),
           chosen_context(how.context != nullptr ? *how.context : context()),
           max_threads(how.max_threads) {
         if (x.c.steps != nullptr) {
@@ -20,26 +22,12 @@ struct plan_state {
         }
         if (const packed_state* packed = x.a.packed ? x.a.packed : x.b.packed)
             kept = packed->shared_from_this();
-
-        callback_guard guard;
-        Out somewhere = {};  // a null C would mean that the sums are not stored
-        const posed_product<In, Out> posed(1, at_addresses<In>(x, nullptr, nullptr, &somewhere), 0,
-                                           *where.tuning, guard);
-        shape = posed.get();
-        is_turned = x.c.view.row_stride != shape.c.rs;
-        stores_sums = shape.c.data != nullptr;
-        shape.c.data = nullptr;
-        available = resources_for(where, shape);
-        planned = make_plan(posed.get(), available);
     }
 
     operands<In, Out> x;
     address_screen screen;
-    product<In> shape = {};
-    bool is_turned = false;  // `shape` is C' = B' A'
-    bool stores_sums = true;
-    resources available;
-    plan planned;
+    planned_shape<In, Out> planned;
+    bool is_turned;  // the planned shape is C' = B' A'
 
     pentad::epilogue<scalar_t<Out>> steps;
     std::shared_ptr<const packed_state> kept;
@@ -58,11 +46,12 @@ template <class In, class Out>
         if (!state->screen.passes(a, b, c)) check_addresses(x, alpha != scalar_t<Out>{});
         const site where = site_of({.max_threads = state->max_threads, .context = &state->chosen_context});
         run_product(alpha, x, beta, where, [&](const problem<In>& p) {
-            const plan& how = state->planned;
+            const plan& how = state->planned.how;
             // Inside a parallel region, for one, there are fewer threads than when the plan was made.
             const bool lacks_threads = how.threads > 1 && threads_at(where) < how.threads;
-            if (lacks_threads || (p.c.data != nullptr) != state->stores_sums) return compute(p, where);
-            execute(p, how, state->available, where.on);
+            if (lacks_threads || (p.c.data != nullptr) != state->planned.stores_sums)
+                return compute(p, where);
+            execute(p, how, state->planned.available, where.on);
             return how;
         });
     });
@@ -84,16 +73,16 @@ void multiply_planned(const plan_state<In, Out>* state, Scalar alpha, const In* 
                       Out* c, status* outcome) {
     if constexpr (!std::is_same_v<In, int8>) {
         const config* tuning = state != nullptr ? plain_config_of(&state->chosen_context) : nullptr;
-        if (tuning != nullptr && is_bare(state->x) && state->planned.threads == 1 &&
+        if (tuning != nullptr && is_bare(state->x) && state->planned.how.threads == 1 &&
             state->screen.passes(a, b, c)) {
-            product<In> p = state->shape;
+            product<In> p = state->planned.shape;
             p.a.data = state->is_turned ? b : a;
             p.b.data = state->is_turned ? a : b;
             p.c.data = c;
             p.alpha = alpha;
             p.beta = beta;
             if (!try_tiny(p, tuning->get<In>()))
-                execute(problem<In>{p}, state->planned, state->available, nullptr);
+                execute(problem<In>{p}, state->planned.how, state->planned.available, nullptr);
             return report_success(outcome);
         }
     }

@@ -75,7 +75,8 @@ private:
                               {nullptr, x.c.view.row_stride, x.c.view.col_stride});
     }
 
-    static problem<In> pose(scalar alpha, const operands<In, Out>& x, scalar beta) noexcept {
+    [[gnu::noinline]] static problem<In> pose(scalar alpha, const operands<In, Out>& x,
+                                              scalar beta) noexcept {
         const product<In> p = product_for(alpha, x, beta);
         if (is_bare(x)) return {with_contiguous_columns(p)};
         return {p, traits_of(x.a), traits_of(x.b)};
@@ -84,6 +85,26 @@ private:
     problem<In> problem_;
     finisher<Out> finisher_;
     epilogue<sum> after_;
+};
+
+/// The plan for every product with these operands' shapes, in which alpha is 1 and beta 0.
+template <class In, class Out>
+struct planned_shape {
+    product<In> shape;  // without addresses
+    bool stores_sums;
+    resources available;
+    plan how;
+
+    planned_shape(const operands<In, Out>& x, const site& where) noexcept {
+        callback_guard guard;
+        Out somewhere = {};  // a null C would mean that the sums are not stored
+        const posed_product<In, Out> posed(1, at_addresses<In>(x, nullptr, nullptr, &somewhere), 0,
+                                           *where.tuning, guard);
+        shape = posed.get();
+        stores_sums = std::exchange(shape.c.data, nullptr) != nullptr;
+        available = resources_for(where, shape);
+        how = make_plan(posed.get(), available);
+    }
 };
 
 /// Computes a checked product, by a provider or else by `on_engine(problem)`, which returns its plan.

@@ -1,1 +1,1 @@
-providers_sources = files('blas_library.cpp', 'directory.cpp')
+providers_sources = files('blas_form.cpp', 'blas_library.cpp', 'directory.cpp')
