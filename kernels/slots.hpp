@@ -44,14 +44,6 @@ struct lookahead {
     index_t interval = INT64_MAX;  // steps of k between bursts
 };
 
-/// How unpacked tiles cooperate with the loops around them. The tiles advance the pointers.
-struct tile_stream {
-    void* sums = nullptr;  // chains that are paused: MR x n elements per row panel, twice that for complex
-    bool resume = false;
-    bool pause = false;
-    lookahead ahead = {};
-};
-
 /// C = alpha A B + beta C, where A is m x k and B is k x n.
 template <class T>
 struct product {
@@ -60,7 +52,7 @@ struct product {
     strided<sum_t<T>> c;
     sum_t<T> alpha, beta;
     bool conj_a = false, conj_b = false;  // false for real types
-    tile_stream* stream = nullptr;
+    lookahead* ahead = nullptr;  // with one, the tiles also prefetch their own part of C
 };
 
 /// Packs `extent` rows of an extent x k matrix into consecutive panels. B is passed transposed.
@@ -70,6 +62,19 @@ struct pack_args {
     strided<const T> source;
     index_t extent, k;
     bool is_unsigned;  // int8 only
+};
+
+inline constexpr index_t max_stream_columns = 32;
+
+template <class T>
+struct stream_args {
+    const T* a;
+    const sum_t<T>* b;  // packed
+    sum_t<T>* c;
+    index_t m, n;      // m is a multiple of MR
+    index_t b_stride;  // from one micropanel to the next
+    index_t columns;   // of A that are read side by side
+    sum_t<T>* paused;  // room for m x n sums, twice that for complex
 };
 
 /// The size of a packed panel: `group` steps of k at a time, then a trailer, rounded to a cache line.
@@ -141,6 +146,8 @@ struct kernel_slots {
     /// columns MR apart. Returns the columns that it did.
     index_t (*copying_tile)(const product<sum>&, const T* a, const sum* b, sum* c, index_t m,
                             sum* copy) = nullptr;
+    /// Takes k, the scalars and the column strides of A and C from the product.
+    void (*stream)(const product<sum>&, const stream_args<T>&) = nullptr;
     /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C.
     tiles dot = nullptr;
     /// c = fma(alpha, sums, beta * c) down one column, rounded as the tiles round it.

@@ -1,4 +1,4 @@
-// The loops of the direct, stream and dot paths, whose tiles read operands where they lie.
+// The loops of the direct and dot paths, whose tiles read operands where they lie.
 //
 // The five loops keep B in L1 and stream A past it. Here a row panel of A stays in L1 while it sweeps B, so A
 // is read once, and a B that is small or read once need not be packed at all.
@@ -20,18 +20,13 @@ public:
           how_(work.how),
           slots_(*work.kernel.slots),
           mr_(work.kernel.mr),
-          run_(how_.route == path::stream ? how_.k_run : work.longest_k_block()),
+          kc_(work.longest_k_block()),
           keeps_a_(how_.blocks.nc < how_.task_n && how_.route == path::direct) {
-        const index_t kc = work.longest_k_block();
-        if (how_.a != a_access::in_place)
-            a_copy_ = memory.take<sum>(is_dot() ? kc : (keeps_a_ ? how_.blocks.mc : mr_) * run_);
-        if (how_.copy_b) b_copy_ = memory.take<sum>(padded_stride<sum>(kc) * how_.blocks.nc);
-        if (how_.route == path::stream)
-            paused_ = memory.take<sum>((how_.blocks.mc + mr_) * how_.blocks.nc * parts<T>);
+        if (how_.a != a_access::in_place) a_copy_ = memory.take<sum>((is_dot() ? 1 : keeps_a_ ? how_.blocks.mc : mr_) * kc_);
+        if (how_.copy_b) b_copy_ = memory.take<sum>(padded_stride<sum>(kc_) * how_.blocks.nc);
         if (work.updated != part::whole) diagonal_ = memory.take<sum>(std::max(mr_, strip()) * strip());
         p_.alpha = work.alpha, p_.conj_a = work.conj_a, p_.conj_b = work.conj_b;
-        if (how_.prefetch_a || how_.prefetch_b || how_.prefetch_c || how_.route == path::stream)
-            p_.stream = &stream_;
+        if (how_.prefetch_a || how_.prefetch_b || how_.prefetch_c) p_.ahead = &ahead_;
     }
     direct_loops(const direct_loops&) = delete;
     direct_loops& operator=(const direct_loops&) = delete;
@@ -42,17 +37,12 @@ public:
         p_.c = task.c;
         for (const range ic : blocks(task.rows, mc)) {
             for (const range pc : blocks(task.depth, kc)) {
+                p_.k = pc.size();
                 p_.beta = work_.beta_at(pc.first);
                 for (const range jc : blocks(task.cols, nc)) {
-                    const strided<const sum> b = b_block(pc, jc);
+                    p_.b = b_block(pc, jc);
                     if (how_.prefetch_b) look_ahead_in_b(task, ic, pc, jc);
-                    for (const range run : blocks(pc, run_)) {
-                        p_.k = run.size();
-                        p_.b = b.from(run.first - pc.first, 0);
-                        stream_.resume = run.first != pc.first;
-                        stream_.pause = run.last != pc.last;
-                        row_panels(task, ic, jc, run);
-                    }
+                    row_panels(task, ic, jc, pc);
                 }
             }
         }
@@ -89,11 +79,9 @@ private:
     void row_panels(const region<sum>& task, range ic, range cols, range depth) {
         const bool first_use = !keeps_a_ || cols.first == task.cols.first;
         sum* copy = a_copy_;
-        sum* paused = paused_;
         for (range rows{ic.first, ic.first}; rows.last < ic.last;) {
             rows = {rows.last, rows.last + panel_rows(ic.last - rows.last)};
             const strided<const T> a = a_block(rows.first, depth);
-            stream_.sums = paused;
             if (how_.prefetch_a) look_ahead_in_a(a, ic, rows, cols, depth);
 
             if (how_.a == a_access::in_place) {
@@ -109,8 +97,7 @@ private:
 
             if (work_.after != nullptr && depth.last == work_.k)
                 work_.finish(task.c_at(rows.first, cols.first), task.c.cs, rows, cols);
-            if (keeps_a_ && copy != nullptr) copy += mr_ * run_;
-            if (paused != nullptr) paused += mr_ * cols.size() * parts<T>;
+            if (keeps_a_ && copy != nullptr) copy += mr_ * kc_;
         }
     }
 
@@ -159,41 +146,34 @@ private:
 
     index_t tiles_in(range cols) const { return ceil_div(cols.size(), work_.kernel.nr); }
 
-    /// The next row panel, or after the last one the first of the next k block. A stream keeps a few panels
-    /// ahead.
+    /// The next row panel, or after the last one the first of the next k block.
     void look_ahead_in_a(strided<const T> a, range ic, range rows, range cols, range depth) {
-        const index_t distance = how_.route == path::stream ? stream_panels_ahead * mr_ : rows.size();
         if (work_.a_traits.packed != nullptr) {
             a.data += mr_ * depth.size();
-        } else if (rows.first + distance < ic.last) {
-            a = a.from(distance, 0);
         } else {
-            a = a.from(distance - ic.size(), depth.size());
+            a = rows.last < ic.last ? a.from(rows.size(), 0) : a.from(ic.first - rows.first, depth.size());
         }
-        stream_.ahead = look_ahead(a, mr_, depth.size(), tiles_in(cols), depth.size());
+        ahead_ = look_ahead(a, mr_, depth.size(), tiles_in(cols), depth.size());
     }
 
     void look_ahead_in_b(const region<sum>& task, range ic, range depth, range cols) {
         const bool wraps = cols.last == task.cols.last;
         const range next = task.cols & range{wraps ? task.cols.first : cols.last,
                                              (wraps ? task.cols.first : cols.last) + how_.blocks.nc};
-        stream_.ahead = look_ahead(work_.b.from(wraps ? depth.last : depth.first, next.first), depth.size(),
+        ahead_ = look_ahead(work_.b.from(wraps ? depth.last : depth.first, next.first), depth.size(),
                                    next.size(), ceil_div(ic.size(), mr_) * tiles_in(cols), depth.size());
     }
-
-    static constexpr index_t stream_panels_ahead = 3;
 
     const job<T>& work_;
     const plan& how_;
     const kernel_slots<T>& slots_;
-    index_t mr_, run_;
+    index_t mr_, kc_;
     bool keeps_a_;  // the copy of A serves several blocks of B
     sum* a_copy_ = nullptr;
     sum* b_copy_ = nullptr;
-    sum* paused_ = nullptr;
     sum* diagonal_ = nullptr;
     product<sum> p_{};
-    tile_stream stream_;
+    lookahead ahead_;
 };
 
 }  // namespace pentad::detail

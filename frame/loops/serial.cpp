@@ -3,6 +3,7 @@
 #include "frame/loops/direct_loops.hpp"
 #include "frame/loops/five_loops.hpp"
 #include "frame/loops/scale.hpp"
+#include "frame/loops/stream_loops.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -41,6 +42,7 @@ void compute_regions(const job<T>& work, arena& memory, const region_source<T>* 
     } else if (work.how.route == path::packed) {
         compute_with<five_loops<T>>(work, memory, source);
     } else if constexpr (!std::is_same_v<T, int8>) {
+        if (work.how.route == path::stream) return compute_with<stream_loops<T>>(work, memory, source);
         compute_with<direct_loops<T>>(work, memory, source);
     }
 }

@@ -76,6 +76,8 @@ public:
             choose_packed_blocks();
         } else if (dot) {
             choose_dot_blocks();
+        } else if (how_.route == path::stream) {
+            choose_stream_blocks();
         } else if (s_.k > 0) {
             choose_direct_blocks();
         }
@@ -174,11 +176,15 @@ private:
         how_.blocks.mc = std::min(how_.task_m, fitting_in(caches_.l2 / 4, how_.blocks.nc, 4));
     }
 
+    void choose_stream_blocks() {
+        how_.blocks.nc = even_block(how_.task_n, stream_max_cols * 4, tile_.nr);
+        how_.blocks.mc = even_block(how_.task_m, fitting_in(caches_.l2 / 4, std::min(how_.task_n, how_.blocks.nc) * s_.parts, tile_.mr), tile_.mr);
+        how_.k_run = how_.task_n <= tile_.nr ? stream_columns / 2 : stream_columns;
+    }
+
     void choose_direct_blocks() {
         const index_t m = how_.task_m;
         const index_t n = how_.task_n;
-        const bool streams = how_.route == path::stream;
-        how_.k_run = streams ? stream_columns : 0;
         how_.prefetch_b = is_large(b_) && b_.extent > a_.extent;
         how_.prefetch_a = is_large(a_) && !how_.prefetch_b;
         how_.prefetch_c = !stays_in(caches_.l2, bytes(m, n));
@@ -189,25 +195,22 @@ private:
                                 (aliases_in_l1(b_.k_stride * s_.element_bytes) || is_large(b_));
         how_.copy_b = b_.mirrored || s_.element_bytes < s_.sum_bytes ||
                       (r_.forced.copy_b < 0 ? b_thrashes : r_.forced.copy_b == 1);
-        how_.a = access_to_a(n, streams);
+        how_.a = access_to_a(n);
 
         how_.blocks.mc = round_up(m, tile_.mr);
-        if (streams) {
-            how_.blocks.mc =
-                even_block(m, fitting_in(caches_.l2 / 4, how_.blocks.nc * s_.parts, tile_.mr), tile_.mr);
-        } else if (how_.blocks.nc < n) {
+        if (how_.blocks.nc < n) {
             how_.blocks.mc = even_block(m, fitting_in(caches_.l2, kc_, tile_.mr), tile_.mr);
         }
     }
 
-    a_access access_to_a(index_t n, bool streams) const {
+    a_access access_to_a(index_t n) const {
         if (!a_.contiguous() && !a_.prepacked) return a_access::copied;
         const bool widens = s_.element_bytes < s_.sum_bytes;
         a_access choice = r_.forced.a;
         if (choice == a_access::automatic) {
             const bool aliases = aliases_in_l1(a_.k_stride * s_.element_bytes) && kc_ > 8;
             const bool reused =
-                n * s_.parts >= (aliases || widens ? 12 : copy_a_min_cols) && (aliases || widens || !streams);
+                n * s_.parts >= (aliases || widens ? 12 : copy_a_min_cols);
             choice =
                 reused && (widens || !a_.prepacked) ? a_access::copied_in_first_tile : a_access::in_place;
         }

@@ -18,6 +18,13 @@ struct avx2 {
     static constexpr bool fused = true;
     static constexpr bool fma_by_lane = false;
 
+    /// Otherwise GCC may load the vector again for each FMA that uses it.
+    template <class Reg>
+    PENTAD_INLINE static Reg in_register(Reg x) {
+        asm("" : "+v"(x));
+        return x;
+    }
+
     template <class R, int Width>
     struct ops : xsimd_ops<R, avx2_arch<R, Width>> {
         using reg = vec<R, Width>;

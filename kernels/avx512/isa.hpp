@@ -26,12 +26,10 @@ struct zmm_ops : xsimd_ops<R, xsimd::avx512f> {
     }
 };
 
-struct avx512 {
+struct avx512 : avx2 {
     static constexpr cpu_features needs = avx2::needs | cpu_features::avx512;
     static constexpr int bytes = 64;
     static constexpr int registers = 32;
-    static constexpr bool fused = true;
-    static constexpr bool fma_by_lane = false;
 
     template <class R, int Width>
     using ops = std::conditional_t<Width * sizeof(R) == 64, zmm_ops<R>, avx2::ops<R, Width>>;

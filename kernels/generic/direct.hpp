@@ -29,21 +29,13 @@ PENTAD_INLINE void direct_tile(const product<sum_t<T>>& p, const T* a_tile, cons
     constexpr int chains = NR * parts<T>;
     constexpr int height = MV * V::lanes;
     const index_t last = MV == 1 ? 0 : m * parts<T> - V::lanes;
-    tile_stream* const stream = p.stream;
-
-    auto sums = tile<V, MV, chains>::zero();
-    if (stream != nullptr) {
-        if (!stream->pause) {
-            PENTAD_UNROLL
-            for (int j = 0; j < NR; ++j) prefetch_run<height * sizeof(real)>(c + j * p.c.cs);
-        }
-        if (stream->resume) {
-            PENTAD_UNROLL
-            for (int j = 0; j < chains; ++j)
-                sums.col[j] = column<V, MV>::load(static_cast<real*>(stream->sums) + j * height);
-        }
+    lookahead* const ahead = p.ahead;
+    if (ahead != nullptr) {
+        PENTAD_UNROLL
+        for (int j = 0; j < NR; ++j) prefetch_run<height * sizeof(real)>(c + j * p.c.cs);
     }
 
+    auto sums = tile<V, MV, chains>::zero();
     const auto* a = reals(a_tile);
     const real* b = reals(b_tile);
     const index_t lda = p.a.cs * parts<T>;
@@ -52,9 +44,9 @@ PENTAD_INLINE void direct_tile(const product<sum_t<T>>& p, const T* a_tile, cons
     index_t left = p.k;
     do {
         index_t steps = left;
-        if (stream != nullptr) {
-            prefetch_burst(stream->ahead);
-            steps = smaller(left, stream->ahead.interval);
+        if (ahead != nullptr) {
+            prefetch_burst(*ahead);
+            steps = smaller(left, ahead->interval);
         }
         left -= steps;
         do {
@@ -69,15 +61,6 @@ PENTAD_INLINE void direct_tile(const product<sum_t<T>>& p, const T* a_tile, cons
         } while (--steps != 0);
     } while (left != 0);
 
-    if (stream != nullptr && stream->sums != nullptr) {
-        auto* const paused = static_cast<real*>(stream->sums);
-        stream->sums = paused + chains * height;
-        if (stream->pause) {
-            PENTAD_UNROLL
-            for (int j = 0; j < chains; ++j) sums.col[j].store(paused + j * height);
-            return;
-        }
-    }
     sums.template elements<T>(p.conj_a, p.conj_b)
         .fold_into(reals(c), p.c.cs * parts<T>, last, p.alpha, p.beta);
 }

@@ -70,10 +70,11 @@ private:
         const auto step = [&](index_t offset, auto keep) PENTAD_INLINE_LAMBDA {
             reg b_part[NR];
             PENTAD_UNROLL
-            for (int j = 0; j < NR; ++j) b_part[j] = keep(V::load(b + j * cs_b + offset));
+            for (int j = 0; j < NR; ++j) b_part[j] = V::held(keep(V::load(b + j * cs_b + offset)));
             PENTAD_UNROLL
             for (int i = 0; i < rows; ++i) {
                 reg a_part = keep(V::load(a + row[i] + offset));
+if constexpr (NR > 1) a_part = V::held(a_part);
                 PENTAD_UNROLL
                 for (int part = 0; part < parts<T>; ++part) {
                     const int chain = i * parts<T> + part;

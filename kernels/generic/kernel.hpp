@@ -5,6 +5,7 @@
 #include "kernels/generic/microkernel.hpp"
 #include "kernels/generic/pack.hpp"
 #include "kernels/generic/pointwise.hpp"
+#include "kernels/generic/stream.hpp"
 #include "kernels/generic/triangle.hpp"
 
 namespace pentad::kernels {
@@ -23,6 +24,7 @@ inline constexpr kernel_slots<T> all_slots = [] {
     slots.lanes = direct<Isa, T>::lanes;
     slots.copy = &copy<Isa, T>;
     slots.row_panel = &direct<Isa, T>::row_panel;
+    slots.stream = &stream<Isa, T>::run;
     slots.dot = &dot<Isa, T>::run;
     slots.fold = &fold<Isa, sum_t<T>>;
     if constexpr (!is_complex<T>) slots.finish = &finish<Isa, sum_t<T>>;

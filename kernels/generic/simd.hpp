@@ -98,6 +98,12 @@ struct simd {
     PENTAD_INLINE static reg broadcast(R x) { return ops::broadcast(x); }
     PENTAD_INLINE static reg fma(reg a, reg b, reg c) { return ops::fma(a, b, c); }
 
+    /// For a value that several FMAs use.
+    PENTAD_INLINE static reg held(reg x) {
+        if constexpr (requires { Isa::in_register(x); }) x = Isa::in_register(x);
+        return x;
+    }
+
     PENTAD_INLINE static reg load(const R* from) {
         if constexpr (Lanes == width) {
             return ops::load(from);

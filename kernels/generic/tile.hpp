@@ -89,7 +89,9 @@ struct tile {
     /// One step of k. A complex tile is a real one with two columns for each element of B, so `Parts`
     /// neighbouring reals are read at every multiple of `cs`.
     template <int Parts = 1>
-    PENTAD_INLINE void add_outer_product(const column<V, MV>& a, const real* b, index_t cs) {
+    PENTAD_INLINE void add_outer_product(column<V, MV> a, const real* b, index_t cs) {
+        PENTAD_UNROLL
+        for (int i = 0; i < (NR > 1 ? MV : 0); ++i) a.v[i] = V::held(a.v[i]);
         PENTAD_UNROLL
         for (int j = 0; j < NR; ++j) col[j].add_product(a, V::broadcast(b[j / Parts * cs + j % Parts]));
     }
