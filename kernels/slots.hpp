@@ -114,8 +114,8 @@ struct triangle_args {
     bool conj, unit_diagonal;
 };
 
-/// Up to this m, n and k, a product goes straight to the tiles. Past it, planning costs about one percent.
-inline constexpr index_t tiny_extent = 32;
+/// `tiny` copies a row panel of a transposed A to the stack, which has room for this much of k.
+inline constexpr index_t tiny_copy_depth = 64;
 
 /// The height of the next row panel. The last two share what is left when one would be a single vector,
 /// which cannot keep the FMA units busy.
@@ -138,7 +138,7 @@ struct kernel_slots {
     int lanes = 0;  // elements in a vector
     /// Copies an m x n matrix to columns that are `ld` apart.
     void (*copy)(sum* to, index_t ld, strided<const T> from, index_t m, index_t n) = nullptr;
-    /// A whole product with k at most KC and `tiny_extent`, and a unit row stride in C.
+    /// A whole product with k at most KC, and a unit row stride in C.
     void (*tiny)(const product<T>&) = nullptr;
     /// At most MR rows by any number of columns, with unit row strides in A and C.
     tiles row_panel = nullptr;

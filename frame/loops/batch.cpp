@@ -40,6 +40,7 @@ public:
                                      how.a != a_access::in_place && how.task_m == work.m;
         if (packs) {
             packed_ = prepacked_layout<T>(which == side::a ? work.m : work.n, work.k, which, work.tuning);
+            packed_.kc = how.blocks.kc;
             memory_ = workspace(storage_bytes(packed_));
             if (memory_.data() == nullptr) return;
             fill_prepacked(

@@ -47,6 +47,23 @@ public:
         if (!plain_) tile_ = next;
     }
 
+    /// Pushes the whole tiles in the `rows` below the last one, if that was a plain one, and returns their count.
+    /// Only two addresses change from one to the next, which is what a short k has time for.
+    [[gnu::always_inline]] index_t push_alike(index_t rows, index_t a_stride) {
+        const index_t mr = work_.kernel.mr;
+        const auto run = work_.kernel.run;
+        auxinfo_t next{args_.a, args_.b, args_.c, args_.m, args_.n, args_.ldc};
+        index_t count = 0;
+        for (rows = plain_ ? rows : 0; rows >= mr; rows -= mr, ++count) {
+            const auto* const a = reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(args_.a) + a_stride);
+            sum* const c = args_.c + mr;
+            next.a_next = a, next.c_next = c;
+            run(args_, next);
+            args_.a = a, args_.c = c;
+        }
+        return count;
+    }
+
     /// Computes the last tile of a task, whose hints name its own operands.
     void flush() {
         if (waiting_) compute({args_.a, args_.b, args_.c, args_.m, args_.n, args_.ldc});

@@ -55,7 +55,7 @@ public:
         how_.blocks.kc = dot ? dot_k_block()
                          : prepacked_kc > 0
                              ? prepacked_kc
-                             : k_block(s_.k, tile_.blocks.kc, tile_.group, r_.tuning->portable_bits);
+                             : chain_k_block();
         kc_ = std::max<index_t>(std::min(s_.k, how_.blocks.kc), 1);
         how_.route = s_.k == 0 ? path::scale : dot ? path::dot : chain_route();
         how_.stage_c = !s_.has_c || (!a_.contiguous_in_c() && (s_.has_epilogue || !(dot || s_.k == 0)));
@@ -102,14 +102,23 @@ private:
         if (wide.extent == thin.extent && wide.extent > 1 && !thin.runs_along_k())
             return false;  // as it is when transposed
         if (!unforced()) return forced(path::dot);
-        if (s_.k < dot_min_vectors * tile_.lanes || std::max(wide.extent, s_.k) <= tiny_extent) return false;
-        return thin.extent < 2 * tile_.lanes;
+        return suits_dot(a_.extent, b_.extent, s_.k, tile_.lanes);
     }
 
     index_t dot_k_block() const {
         index_t kc = even_block(s_.k, std::max(dot_row_bytes / s_.sum_bytes, tile_.lanes), tile_.lanes);
         while (s_.k > kc && s_.k % kc != 0 && s_.k % kc < tile_.lanes) kc += tile_.lanes;
         return kc;
+    }
+
+    index_t chain_k_block() const {
+        const bool portable = r_.tuning->portable_bits;
+        const index_t kc = tile_.blocks.kc;
+        const side& wide = b_.extent > a_.extent ? b_ : a_;
+        const index_t thin = std::min(a_.extent, b_.extent);
+        const bool streams_along_k = tile_.has_direct && wide.runs_along_k() && thin <= thin_panels * tile_.mr && wide.extent > 4 * thin;
+        const bool doubles = streams_along_k && kc * s_.sum_bytes < page_bytes && !portable && !r_.forced.no_dot;
+        return k_block(s_.k, doubles ? 2 * kc : kc, tile_.group, portable);
     }
 
     /// The time with vectors along `a`.
@@ -179,7 +188,9 @@ private:
     void choose_stream_blocks() {
         how_.blocks.nc = even_block(how_.task_n, stream_max_cols * 4, tile_.nr);
         how_.blocks.mc = even_block(how_.task_m, fitting_in(caches_.l2 / 4, std::min(how_.task_n, how_.blocks.nc) * s_.parts, tile_.mr), tile_.mr);
-        how_.k_run = how_.task_n <= tile_.nr ? stream_columns / 2 : stream_columns;
+        const index_t tiles = ceil_div(how_.task_n, tile_.nr);
+        const bool in_l3 = stays_in(caches_.l3, bytes(a_.extent, s_.k));
+        how_.k_run = tiles > 1 && in_l3 ? columns_from_l3 : tiles > 2 ? 2 * columns_from_memory : columns_from_memory;
     }
 
     void choose_direct_blocks() {
@@ -188,8 +199,9 @@ private:
         how_.prefetch_b = is_large(b_) && b_.extent > a_.extent;
         how_.prefetch_a = is_large(a_) && !how_.prefetch_b;
         how_.prefetch_c = !stays_in(caches_.l2, bytes(m, n));
-        how_.blocks.nc =
-            even_block(n, fitting_in(caches_.l2 / (how_.prefetch_b ? 4 : 2), kc_, tile_.nr), tile_.nr);
+        // Three times NR is a whole number of tiles at every height.
+        how_.blocks.nc = even_block(n, fitting_in(caches_.l2 / (how_.prefetch_b ? 6 : 2), kc_, 3 * tile_.nr), 3 * tile_.nr);
+        how_.blocks.nc = std::min(how_.blocks.nc, n);
 
         const bool b_thrashes = !b_.runs_along_k() && m > tile_.mr &&
                                 (aliases_in_l1(b_.k_stride * s_.element_bytes) || is_large(b_));
@@ -252,8 +264,7 @@ plan make_plan(const problem<T>& p, const resources& r) noexcept {
     if (p.m == 0 || p.n == 0) return how;
 
     const bool small = std::max({p.m, p.n, p.k}) <= tiny_extent && is_plain(p);
-    if (small &&
-        (r.forced.route == path::tiny || (r.forced.route == path::automatic && !r.forced.all_threads))) {
+    if (is_plain(p) && (r.forced.route == path::tiny || (r.forced.route == path::automatic && !r.forced.all_threads))) {
         how.transpose = p.c.rs != 1;
         if (how.transpose ? is_tiny(transposed(p), tuned) : is_tiny(p, tuned)) {
             how.route = path::tiny;

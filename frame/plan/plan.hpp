@@ -5,6 +5,7 @@
 
 #include "config/config.hpp"
 #include "frame/plan/problem.hpp"
+#include "frame/plan/thresholds.hpp"
 
 namespace pentad::detail {
 
@@ -37,7 +38,7 @@ struct forcing {
     std::int8_t copy_b = -1;     // 0 or 1 to force
     std::int8_t transpose = -1;  // 0 or 1 to force
     bool all_threads = false;    // even where they do not pay
-    bool no_dot = false;
+    bool no_dot = false;  // nor anything else that would make the bits depend on m and n
 };
 
 /// Everything besides the problem that a plan depends on.
@@ -84,12 +85,18 @@ plan make_plan(const triangular_problem<T>& p, const resources& r) noexcept;
 /// The same bits from one thread and the smallest blocks, for when only the static reserve is to be had.
 plan shrunk(plan how) noexcept;
 
-/// Whether `slots.tiny` can take the product as it is, and should. It may lie in another plan's range.
+/// Whether `slots.tiny` can take the product as it is, and planning would cost more than it could gain.
 template <class T>
 [[gnu::always_inline]] inline bool is_tiny(const product<T>& p, const tuned_kernel<T>& tuned) noexcept {
+    using namespace thresholds;
+    const kernel_slots<T>* slots = tuned.kernel->slots;
+    if (slots == nullptr || slots->tiny == nullptr || p.c.rs != 1 || p.k > tuned.blocks.kc) return false;
     const auto below = [](index_t size) { return static_cast<std::uint64_t>(size - 1); };
-    return (below(p.m) | below(p.n) | below(p.k)) < tiny_extent && p.k <= tuned.blocks.kc && p.c.rs == 1 &&
-           tuned.kernel->slots != nullptr && tuned.kernel->slots->tiny != nullptr;
+    const std::uint64_t extents = below(p.m) | below(p.n) | below(p.k);
+    if (extents < tiny_extent) return true;
+    return extents < unplanned_extent && p.m * p.n * p.k * parts<T> <= unplanned_fmas * slots->lanes &&
+           !suits_dot(p.m, p.n, p.k, slots->lanes) && (p.m >= slots->lanes || p.b.rs == 1) &&
+           (p.a.rs == 1 || p.k <= tiny_copy_depth);
 }
 
 }  // namespace pentad::detail

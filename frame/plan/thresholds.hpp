@@ -1,6 +1,7 @@
 // Every number that the cost model weighs, with its cause. Times are in cycles of a core with two FMA units.
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "config/config.hpp"
@@ -26,15 +27,30 @@ inline constexpr double wake_cycles = 100'000;
 inline constexpr double cycles_per_task = 1'500'000;
 inline constexpr index_t tasks_per_thread = 4;
 
-/// Dot tiles end in a sum across lanes, which takes this many vectors of k to repay.
-inline constexpr index_t dot_min_vectors = 4;
-/// A row of a dot tile is a page long, so that it streams, while a few columns of B stay in L1.
-inline constexpr index_t dot_row_bytes = 4096;
+/// Up to this m, n and k, a product goes straight to the tiles, whatever its shape.
+inline constexpr index_t tiny_extent = 32;
+/// So does a longer one that is well shaped, if it is too small for a second thread and stays in L2.
+inline constexpr index_t unplanned_extent = 512;
+inline constexpr index_t unplanned_fmas = 10'000;
 
-/// Hardware prefetchers and the first-level TLB follow about this many columns side by side.
-inline constexpr index_t stream_columns = 16;
-/// With more columns of C than this, A arrives sooner than the tiles use it, in any order.
-inline constexpr index_t stream_max_cols = 32;
+/// Dot tiles fill their lanes when a side of C is too thin to. They end in a sum across lanes, which k must repay.
+constexpr bool suits_dot(index_t m, index_t n, index_t k, index_t lanes) {
+    const index_t thin = std::min(m, n);
+    return std::max({m, n, k}) > tiny_extent && thin < 2 * lanes && k >= (thin < lanes ? 4 : 16) * lanes;
+}
+
+/// An operand that runs along k streams best in runs of at least a page. Dot tiles have room for longer ones.
+inline constexpr index_t page_bytes = 4096;
+inline constexpr index_t dot_row_bytes = 4 * page_bytes;
+/// With no more row panels than this, the other operand's arrival from memory decides the speed.
+inline constexpr index_t thin_panels = 3;
+
+/// Memory delivers this many columns side by side at full speed. L3 delivers more, and a longer run of k
+/// spends less on pausing its sums.
+inline constexpr index_t columns_from_memory = 8;
+inline constexpr index_t columns_from_l3 = max_stream_columns;
+/// With more columns of C than this, the direct tiles have time to prefetch A in any order.
+inline constexpr index_t stream_max_cols = 16;
 
 /// Once a row panel of A serves this many columns, an aligned, contiguous copy of it pays.
 inline constexpr index_t copy_a_min_cols = 24;

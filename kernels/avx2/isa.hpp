@@ -18,11 +18,11 @@ struct avx2 {
     static constexpr bool fused = true;
     static constexpr bool fma_by_lane = false;
 
-    /// Otherwise GCC may load the vector again for each FMA that uses it.
+    /// Emits nothing. Without it GCC lets an FMA overwrite its dying factor, so that the sums wander through the
+    /// registers, and it spills them or loads the factor again.
     template <class Reg>
-    PENTAD_INLINE static Reg in_register(Reg x) {
-        asm("" : "+v"(x));
-        return x;
+    PENTAD_INLINE static void keep_in_register(Reg x) {
+        asm volatile("" : : "v"(x));
     }
 
     template <class R, int Width>

@@ -167,7 +167,7 @@ private:
     }
 
     [[gnu::noinline]] static void tiny_copied(const product<T>& p) {
-        alignas(line_bytes) typename V::real buffer[mr * tiny_extent * parts<T>];
+        alignas(line_bytes) typename V::real buffer[mr * tiny_copy_depth * parts<T>];
         auto* const panel = reinterpret_cast<T*>(buffer);
         const product<T> copied{p.m, p.n, p.k, {panel, 1, mr}, p.b, p.c, p.alpha, p.beta, p.conj_a, p.conj_b};
         for (index_t i = 0, rows = 0; i < p.m; i += rows) {

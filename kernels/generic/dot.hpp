@@ -26,8 +26,11 @@ struct dot {
         // The tiles of one group of rows each prefetch their share of the next group.
         const index_t pace = (line_bytes + tiles - 1) / tiles;
         const index_t share = p.k * static_cast<index_t>(sizeof(T)) / tiles;
+        // A lone tile on long rows looks along them instead, as the next group is too far off to stay in L1.
+        constexpr index_t page = 4096 / sizeof(T);
+        const index_t distance = tiles == 1 && p.k >= page ? page / 8 : rows * p.a.rs;
         for (index_t i = 0; i < m; i += rows, a += rows * p.a.rs, c += rows * p.c.rs) {
-            const auto* ahead = reinterpret_cast<const char*>(a + rows * p.a.rs);
+            const auto* ahead = reinterpret_cast<const char*>(a + distance);
             for (index_t t = 0, j = 0; t < tiles; ++t, ahead += share) {
                 const index_t cols = narrow + (t < wide_tiles ? 1 : 0);
                 tile_for(cols, std::make_integer_sequence<int, max_cols>{})(
@@ -67,23 +70,25 @@ private:
             row[i] = i == 0 ? 0 : smaller<index_t>(i, at.m - 1) * p.a.rs * parts<T>;
 
         auto sums = tile<V, chains, NR>::zero();
-        const auto step = [&](index_t offset, auto keep) PENTAD_INLINE_LAMBDA {
+        const auto step = [&](index_t offset, auto mask) PENTAD_INLINE_LAMBDA {
             reg b_part[NR];
             PENTAD_UNROLL
-            for (int j = 0; j < NR; ++j) b_part[j] = V::held(keep(V::load(b + j * cs_b + offset)));
+            for (int j = 0; j < NR; ++j) b_part[j] = mask(V::load(b + j * cs_b + offset));
             PENTAD_UNROLL
             for (int i = 0; i < rows; ++i) {
-                reg a_part = keep(V::load(a + row[i] + offset));
-if constexpr (NR > 1) a_part = V::held(a_part);
+                reg a_part = mask(V::load(a + row[i] + offset));
                 PENTAD_UNROLL
                 for (int part = 0; part < parts<T>; ++part) {
                     const int chain = i * parts<T> + part;
                     if (part == 1) a_part = V::swap_parts(a_part);
                     PENTAD_UNROLL
                     for (int j = 0; j < NR; ++j)
-                        sums.col[j].v[chain] = V::fma(a_part, b_part[j], sums.col[j].v[chain]);
+                        { sums.col[j].v[chain] = V::fma(a_part, b_part[j], sums.col[j].v[chain]); V::keep(sums.col[j].v[chain]); }
+                    if constexpr (NR > 1) V::keep(a_part);
                 }
             }
+            PENTAD_UNROLL
+            for (int j = 0; j < NR; ++j) V::keep(b_part[j]);
         };
         const auto all = [](reg x) PENTAD_INLINE_LAMBDA { return x; };
 

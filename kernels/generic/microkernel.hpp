@@ -40,7 +40,7 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
     };
 
     // One column of the next C for each round, so that the misses do not queue behind each other.
-    index_t rounds = steps / k_unroll;
+    auto rounds = static_cast<index_t>(static_cast<std::uint64_t>(steps) / k_unroll);
     const auto* c_next = static_cast<const Element*>(next.c_next);
     for (index_t columns = smaller(next.n_next, rounds); columns > 0;
          --columns, --rounds, c_next += next.ldc_next) {
@@ -48,7 +48,7 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
         unrolled_steps();
     }
     for (; rounds > 0; --rounds) unrolled_steps();
-    for (index_t rest = steps % k_unroll; rest > 0; --rest) step();
+    for (index_t rest = steps & (k_unroll - 1); rest > 0; --rest) step();
     prefetch_run<2 * line_bytes>(next.a_next);
     return sums;
 }

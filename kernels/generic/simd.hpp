@@ -98,10 +98,9 @@ struct simd {
     PENTAD_INLINE static reg broadcast(R x) { return ops::broadcast(x); }
     PENTAD_INLINE static reg fma(reg a, reg b, reg c) { return ops::fma(a, b, c); }
 
-    /// For a value that several FMAs use.
-    PENTAD_INLINE static reg held(reg x) {
-        if constexpr (requires { Isa::in_register(x); }) x = Isa::in_register(x);
-        return x;
+    /// Says that x, a factor or a sum of the FMAs just before, is to be in a register here.
+    PENTAD_INLINE static void keep(reg x) {
+        if constexpr (requires { Isa::keep_in_register(x); }) Isa::keep_in_register(x);
     }
 
     PENTAD_INLINE static reg load(const R* from) {

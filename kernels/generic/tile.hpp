@@ -46,6 +46,11 @@ struct column {
         for (int i = 0; i < MV; ++i) v[i] = V::fma(x.v[i], factor, v[i]);
     }
 
+    PENTAD_INLINE void keep() const {
+        PENTAD_UNROLL
+        for (int i = 0; i < MV; ++i) V::keep(v[i]);
+    }
+
     PENTAD_INLINE column operator*(typename V::reg factor) const {
         column x;
         PENTAD_UNROLL
@@ -89,11 +94,15 @@ struct tile {
     /// One step of k. A complex tile is a real one with two columns for each element of B, so `Parts`
     /// neighbouring reals are read at every multiple of `cs`.
     template <int Parts = 1>
-    PENTAD_INLINE void add_outer_product(column<V, MV> a, const real* b, index_t cs) {
+    PENTAD_INLINE void add_outer_product(const column<V, MV>& a, const real* b, index_t cs) {
         PENTAD_UNROLL
-        for (int i = 0; i < (NR > 1 ? MV : 0); ++i) a.v[i] = V::held(a.v[i]);
-        PENTAD_UNROLL
-        for (int j = 0; j < NR; ++j) col[j].add_product(a, V::broadcast(b[j / Parts * cs + j % Parts]));
+        for (int j = 0; j < NR; ++j) {
+            const auto factor = V::broadcast(b[j / Parts * cs + j % Parts]);
+            col[j].add_product(a, factor);
+            col[j].keep();
+            if constexpr (MV > 1) V::keep(factor);
+        }
+        if constexpr (NR > 1) a.keep();
     }
 
     /// The sums as elements of T. A complex one has the chains (a.re b.re, a.im b.re) and (a.re b.im,
