@@ -44,7 +44,10 @@ constexpr std::array rows{
             return (is(cpu, amd, 0x17) && cpu.model >= 0x30) || is(cpu, amd, 0x19);
         },
         .caches = {32 * kib, 512 * kib, 32 * mib},
-        .d = {.mc = 96, .kc = 384},
+        .s = {.mc = 96, .kc = 512},
+        .d = {.mc = 48, .kc = 512},
+        .c = {.mc = 48, .kc = 512},
+        .z = {.mc = 36, .kc = 384},
     },
     config_row{
         .name = "haswell",  // to Comet Lake

@@ -24,7 +24,7 @@ struct dot {
         const index_t narrow = n / tiles;
         const index_t wide_tiles = n - narrow * tiles;
         // The tiles of one group of rows each prefetch their share of the next group.
-        const index_t pace = (line_bytes + tiles - 1) / tiles;
+        const index_t pace = (V::lanes * static_cast<index_t>(sizeof(real_t<T>)) + tiles - 1) / tiles;
         const index_t share = p.k * static_cast<index_t>(sizeof(T)) / tiles;
         // A lone tile on long rows looks along them instead, as the next group is too far off to stay in L1.
         constexpr index_t page = 4096 / sizeof(T);
@@ -47,7 +47,7 @@ private:
         sum* c;
         index_t m;
         const char* ahead;
-        index_t pace;  // bytes that `ahead` advances for each line of a row
+        index_t pace;  // bytes that `ahead` advances for each step
     };
     using tile_function = void (*)(const product<sum>&, const place&);
 
@@ -59,7 +59,6 @@ private:
 
     template <int NR>
     static void one_tile(const product<sum>& p, const place& at) {
-        constexpr int line = line_bytes / sizeof(real_t<T>);
         const index_t length = p.k * parts<T>;
         const index_t cs_b = p.b.cs * parts<T>;
         const auto* a = reals(at.a);
@@ -83,24 +82,22 @@ private:
                     if (part == 1) a_part = V::swap_parts(a_part);
                     PENTAD_UNROLL
                     for (int j = 0; j < NR; ++j)
-                        { sums.col[j].v[chain] = V::fma(a_part, b_part[j], sums.col[j].v[chain]); V::keep(sums.col[j].v[chain]); }
+                        sums.col[j].v[chain] = V::fma(a_part, b_part[j], sums.col[j].v[chain]);
                     if constexpr (NR > 1) V::keep(a_part);
                 }
             }
-            PENTAD_UNROLL
-            for (int j = 0; j < NR; ++j) V::keep(b_part[j]);
+
         };
         const auto all = [](reg x) PENTAD_INLINE_LAMBDA { return x; };
 
         const char* ahead = at.ahead;
-        for (index_t lines = length / line; lines > 0; --lines, a += line, b += line, ahead += at.pace) {
+        const auto* const end = a + length / V::lanes * V::lanes;
+        for (; a != end; a += V::lanes, b += V::lanes, ahead += at.pace) {
             PENTAD_UNROLL
             for (int i = 0; i < rows; ++i) prefetch(ahead + row[i] * static_cast<index_t>(sizeof(*a)));
-            PENTAD_UNROLL
-            for (int offset = 0; offset < line; offset += V::lanes) step(offset, all);
+            step(0, all);
         }
-        index_t rest = length % line;
-        for (; rest >= V::lanes; rest -= V::lanes, a += V::lanes, b += V::lanes) step(0, all);
+        const index_t rest = length % V::lanes;
         if (rest > 0) {
             // Lanes that were summed already are cleared in both operands, so no zero meets an Inf.
             const auto fresh = lane_numbers(std::make_integer_sequence<int, V::lanes>{}) >=
