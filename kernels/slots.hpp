@@ -52,7 +52,7 @@ struct product {
     strided<sum_t<T>> c;
     sum_t<T> alpha, beta;
     bool conj_a = false, conj_b = false;  // false for real types
-    lookahead* ahead = nullptr;  // with one, the tiles also prefetch their own part of C
+    lookahead* ahead = nullptr;           // with one, the tiles also prefetch their own part of C
 };
 
 /// Packs `extent` rows of an extent x k matrix into consecutive panels. B is passed transposed.
@@ -92,6 +92,18 @@ struct pointwise {
     activation function = activation::none;
     bool clamps = false;
     T low = {}, high = {};
+};
+
+/// c = fma(alpha, sums, beta * c), rounded as the tiles round it, where top <= i - j < bottom.
+template <class T>
+struct fold_args {
+    T* c;
+    index_t ldc;
+    const T* sums;
+    index_t ld;
+    index_t m, n;
+    index_t top, bottom;
+    T alpha, beta;
 };
 
 /// The inverse of a complex diagonal element, as a power of two times a number near one.
@@ -150,8 +162,7 @@ struct kernel_slots {
     void (*stream)(const product<sum>&, const stream_args<T>&) = nullptr;
     /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C.
     tiles dot = nullptr;
-    /// c = fma(alpha, sums, beta * c) down one column, rounded as the tiles round it.
-    void (*fold)(sum* c, const sum* sums, index_t m, sum alpha, sum beta) = nullptr;
+    void (*fold)(const fold_args<sum>&) = nullptr;
     void (*finish)(const pointwise<sum>&, sum* c, index_t ldc, index_t m, index_t n) = nullptr;
     void (*solve)(const triangle_args<sum>&, index_t vectors) = nullptr;
     void (*multiply_triangle)(const triangle_args<sum>&, index_t vectors) = nullptr;

@@ -22,7 +22,8 @@ public:
           mr_(work.kernel.mr),
           kc_(work.longest_k_block()),
           keeps_a_(how_.blocks.nc < how_.task_n && how_.route == path::direct) {
-        if (how_.a != a_access::in_place) a_copy_ = memory.take<sum>((is_dot() ? 1 : keeps_a_ ? how_.blocks.mc : mr_) * kc_);
+        if (how_.a != a_access::in_place)
+            a_copy_ = memory.take<sum>((is_dot() ? 1 : keeps_a_ ? how_.blocks.mc : mr_) * kc_);
         if (how_.copy_b) b_copy_ = memory.take<sum>(padded_stride<sum>(kc_) * how_.blocks.nc);
         if (work.updated != part::whole) diagonal_ = memory.take<sum>(std::max(mr_, strip()) * strip());
         p_.alpha = work.alpha, p_.conj_a = work.conj_a, p_.conj_b = work.conj_b;
@@ -123,28 +124,35 @@ private:
     /// One row panel times B, whose block starts at column `b_first`.
     template <class Tiles, class A>
     void sweep(Tiles tiles, const A* a, const region<sum>& task, range rows, range cols, index_t b_first) {
-        const auto compute = [&](range r, range c, sum* to) {
-            tiles(p_, a + (r.first - rows.first) * p_.a.rs, p_.b.at(0, c.first - b_first), to, r.size(),
+        const auto compute = [&](const product<sum>& p, range r, range c, sum* to) {
+            tiles(p, a + (r.first - rows.first) * p_.a.rs, p_.b.at(0, c.first - b_first), to, r.size(),
                   c.size());
         };
         const auto in_place = [&](range r, range c) {
-            if (!c.empty()) compute(r, c, task.c_at(r.first, c.first));
+            if (!c.empty()) compute(p_, r, c, task.c_at(r.first, c.first));
         };
         if (work_.updated == part::whole) return in_place(rows, cols);
 
         in_place(rows,
                  cols & (work_.updated == part::lower ? range{0, rows.first} : range{rows.last, work_.n}));
         if (!work_.mirrored_product) return column_by_column(work_, rows, cols & rows, in_place);
+        product<sum> apart = p_;
+        apart.alpha = apart.beta = sum{1};
+        apart.ahead = nullptr;
         for (const range c : blocks(cols & rows, strip())) {
             const range r = rows & work_.rows_in(c);
-            p_.c = {diagonal_, 1, r.size()};
-            through_buffer(work_, {task.c_at(r.first, c.first), task.c.rs, task.c.cs}, p_.c, r, c, p_.beta,
-                           [&] { compute(r, c, diagonal_); });
-            p_.c = task.c;
+            apart.c = {diagonal_, 1, r.size()};
+            clear_for_sums(diagonal_, r.size() * c.size());
+            compute(apart, r, c, diagonal_);
+            fold_updated(work_, {task.c_at(r.first, c.first), 1, task.c.cs}, apart.c, r, c, p_.beta);
         }
     }
 
-    index_t tiles_in(range cols) const { return ceil_div(cols.size(), work_.kernel.nr); }
+    /// Full tiles of every height have the same number of sums.
+    index_t tiles_in(range rows, range cols) const {
+        const index_t share = work_.updated == part::whole ? cols.size() : cols.size() / 2;
+        return std::max<index_t>(rows.size() * share / (mr_ * work_.kernel.nr), 1);
+    }
 
     /// The next row panel, or after the last one the first of the next k block.
     void look_ahead_in_a(strided<const T> a, range ic, range rows, range cols, range depth) {
@@ -153,7 +161,7 @@ private:
         } else {
             a = rows.last < ic.last ? a.from(rows.size(), 0) : a.from(ic.first - rows.first, depth.size());
         }
-        ahead_ = look_ahead(a, mr_, depth.size(), tiles_in(cols), depth.size());
+        ahead_ = look_ahead(a, mr_, depth.size(), tiles_in(rows, cols), depth.size());
     }
 
     void look_ahead_in_b(const region<sum>& task, range ic, range depth, range cols) {
@@ -161,7 +169,7 @@ private:
         const range next = task.cols & range{wraps ? task.cols.first : cols.last,
                                              (wraps ? task.cols.first : cols.last) + how_.blocks.nc};
         ahead_ = look_ahead(work_.b.from(wraps ? depth.last : depth.first, next.first), depth.size(),
-                                   next.size(), ceil_div(ic.size(), mr_) * tiles_in(cols), depth.size());
+                            next.size(), tiles_in(ic, cols), depth.size());
     }
 
     const job<T>& work_;

@@ -6,6 +6,7 @@
 #include "frame/loops/engine.hpp"
 #include "frame/loops/serial.hpp"
 #include "frame/loops/shared_b.hpp"
+#include "frame/loops/staging.hpp"
 #include "frame/runtime/task_list.hpp"
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/workspace.hpp"
@@ -51,37 +52,6 @@ bool run_blocks(const job<T>& work, executor* threads, bool from_reserve) {
     return true;
 }
 
-/// The zero that changes no number it is added to: -0, or +0 when rounding down.
-template <class Sum>
-Sum neutral_zero() {
-    const volatile real_t<Sum> one = 1;
-    const real_t<Sum> zero = -(one - one);
-    if constexpr (is_complex<Sum>) {
-        return {zero, zero};
-    } else {
-        return zero;
-    }
-}
-
-/// Folds the sums of one k block into C, as its tiles would have.
-template <class T>
-void fold_block(const job<T>& work, const sum_t<T>* sums, index_t ld, range depth) {
-    for (index_t j = 0; j < work.n; ++j) {
-        const range rows = work.rows_in({j, j + 1});
-        const auto clear_imaginary_diagonal = [&] {
-            if constexpr (is_complex<T>) {
-                if (work.real_diagonal) work.c.at(j, j)->imag(0);
-            }
-        };
-        clear_imaginary_diagonal();
-        work.kernel.slots->fold(work.c.at(rows.first, j), sums + rows.first + j * ld, rows.size(), work.alpha,
-                                work.beta_at(depth.first));
-        clear_imaginary_diagonal();
-    }
-    if (work.after != nullptr && depth.last == work.k)
-        work.finish(work.c.data, work.c.cs, {0, work.m}, {0, work.n});
-}
-
 /// Each task computes the sums of a few k blocks apart from C, and folds them in when its turn comes.
 template <class T>
 bool run_depth(const job<T>& work, executor* threads) {
@@ -108,15 +78,20 @@ bool run_depth(const job<T>& work, executor* threads) {
             auto* sums = reinterpret_cast<sum*>(own);
             compute_regions(apart, own + sums_bytes, true, [&, rest = k_blocks](region<sum>& task) mutable {
                 if (!(rest != nullptr)) return false;
-                std::fill_n(sums, block_size, neutral_zero<sum>());
+                clear_for_sums(sums, block_size);
                 task = {{0, work.m}, {0, work.n}, *rest, {sums, 1, ld}};
                 ++rest, sums += block_size;
                 return true;
             });
             tasks.wait_through(number - 1);
             sums = reinterpret_cast<sum*>(own);
-            for (const range depth : k_blocks)
-                fold_block(work, std::exchange(sums, sums + block_size), ld, depth);
+            for (const range depth : k_blocks) {
+                fold_updated(work, work.c, {sums, 1, ld}, {0, work.m}, {0, work.n},
+                             work.beta_at(depth.first));
+                if (work.after != nullptr && depth.last == work.k)
+                    work.finish(work.c.data, work.c.cs, {0, work.m}, {0, work.n});
+                sums += block_size;
+            }
         }
     };
     run_team(how.threads, threads, how.brief, member_work);

@@ -96,13 +96,15 @@ public:
             const range wanted = work_.rows_in(jr);
             const index_t above_diagonal = work_.updated == part::upper ? jr.first : work_.m;
             const std::byte* a_panel = a.first();
-            for (index_t i = a.extent().first; i < a.extent().last; i += mr, a_panel += a.stride()) {  // C tile
+            for (index_t i = a.extent().first; i < a.extent().last;
+                 i += mr, a_panel += a.stride()) {  // C tile
                 const range ir = a.extent() & range{i, i + mr};
                 if ((ir & wanted).empty()) continue;
                 queue_.push({a_panel, b_panel, task.c_at(ir.first, jr.first), task.c.cs, ir, jr, a.depth()});
                 a.need(ir.first);
                 b.need(jr.first);
-                const index_t alike = queue_.push_alike(std::min(a.extent().last, above_diagonal) - ir.last, a.stride());
+                const index_t alike =
+                    queue_.push_alike(std::min(a.extent().last, above_diagonal) - ir.last, a.stride());
                 i += alike * mr, a_panel += alike * a.stride();
             }
             b_panel += b.stride();

@@ -21,13 +21,15 @@ lookahead look_ahead(strided<const T> block, index_t m, index_t n, index_t tiles
         m * index_t{sizeof(T)} + (stride % cache_line == 0 ? misalignment : cache_line / 2);
 
     // Short bursts, so that they do not use up the buffers that the tile's own misses need.
-    constexpr index_t interval = 32;
-    const index_t lines = ceil_div(run_bytes, cache_line) * n;
+    constexpr index_t short_burst = 4;
+    constexpr index_t shortest_interval = 16;
+    const index_t lines = ceil_div(ceil_div(run_bytes, cache_line) * n, tiles);
+    const index_t bursts = std::min(ceil_div(lines, short_burst), ceil_div(k, shortest_interval));
     return {.run = reinterpret_cast<const char*>(block.data),
             .run_bytes = run_bytes,
             .stride = stride,
-            .burst = ceil_div(lines, tiles * ceil_div(k, interval)),
-            .interval = interval};
+            .burst = ceil_div(lines, bursts),
+            .interval = ceil_div(k, bursts)};
 }
 
 }  // namespace pentad::detail

@@ -1,8 +1,6 @@
 // Buffers that stand in for a block of C: where its strides do not suit the tiles, and on a diagonal.
 #pragma once
 
-#include <cstring>
-
 #include "frame/loops/job.hpp"
 
 namespace pentad::detail {
@@ -33,11 +31,7 @@ void copy_updated(const job<T>& work, strided<Sum> to, strided<Sum> from, range 
         if (live.empty()) continue;
         Sum* const out = to.at(live.first - rows.first, j - cols.first);
         const Sum* const in = from.at(live.first - rows.first, j - cols.first);
-        if (to.rs == 1 && from.rs == 1) {
-            std::memcpy(out, in, live.size() * sizeof(Sum));
-        } else {
-            for (index_t i = 0; i < live.size(); ++i) out[i * to.rs] = in[i * from.rs];
-        }
+        for (index_t i = 0; i < live.size(); ++i) out[i * to.rs] = in[i * from.rs];
     }
 }
 
@@ -50,19 +44,39 @@ void clear_imaginary_diagonal(const job<T>& work, strided<Sum> c, range rows, ra
     }
 }
 
-/// Calls compute() on a copy of a tile that the diagonal crosses, so that the other triangle is never
-/// touched.
-template <class T, class Sum, class Compute>
-void through_buffer(const job<T>& work, strided<Sum> c, strided<Sum> buffer, range rows, range cols, Sum beta,
-                    Compute compute) {
-    if (beta != Sum{}) {
-        std::fill_n(buffer.data, cols.size() * buffer.cs, Sum{});
-        copy_updated(work, buffer, c, rows, cols);
-        clear_imaginary_diagonal(work, buffer, rows, cols);
-    }
-    compute();
-    clear_imaginary_diagonal(work, buffer, rows, cols);
-    copy_updated(work, c, buffer, rows, cols);
+/// Readies a buffer for tiles that run with alpha = beta = 1, so that it receives their sums exactly. The
+/// zero that changes nothing it is added to is -0, or +0 when rounding down.
+template <class Sum>
+void clear_for_sums(Sum* buffer, index_t count) {
+    using real = real_t<Sum>;
+    const volatile real one = 1;
+    const real zero = -(one - one);
+    constexpr index_t line = cache_line / sizeof(real);
+    auto* const reals = reinterpret_cast<real*>(buffer);
+    for (index_t i = 0; i < count * parts<Sum>; i += line)
+        std::fill_n(reals + i, line, zero);  // arenas pad to lines
+}
+
+/// Folds sums that were computed apart into the updated elements of C(rows, cols), as the tiles would have.
+template <class T, class Sum>
+void fold_updated(const job<T>& work, strided<Sum> c, strided<Sum> sums, range rows, range cols, Sum beta) {
+    const kernel_slots<T>& slots = *(work.kernel.slots != nullptr && work.kernel.slots->fold != nullptr
+                                         ? work.kernel
+                                         : *work.tuning.template get<T>().companion)
+                                        .slots;
+    const index_t diagonal = cols.first - rows.first;
+    clear_imaginary_diagonal(work, c, rows, cols);
+    slots.fold({.c = c.data,
+                .ldc = c.cs,
+                .sums = sums.data,
+                .ld = sums.cs,
+                .m = rows.size(),
+                .n = cols.size(),
+                .top = work.updated == part::lower ? diagonal : -cols.size(),
+                .bottom = work.updated == part::upper ? diagonal + 1 : rows.size(),
+                .alpha = work.alpha,
+                .beta = beta});
+    clear_imaginary_diagonal(work, c, rows, cols);
 }
 
 /// Calls compute(rows, column) for just the updated rows of each column. That is slower than a buffer, but

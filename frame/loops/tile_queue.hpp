@@ -47,15 +47,16 @@ public:
         if (!plain_) tile_ = next;
     }
 
-    /// Pushes the whole tiles in the `rows` below the last one, if that was a plain one, and returns their count.
-    /// Only two addresses change from one to the next, which is what a short k has time for.
+    /// Pushes the whole tiles in the `rows` below the last one, if that was a plain one, and returns their
+    /// count. Only two addresses change from one to the next, which is what a short k has time for.
     [[gnu::always_inline]] index_t push_alike(index_t rows, index_t a_stride) {
         const index_t mr = work_.kernel.mr;
         const auto run = work_.kernel.run;
         auxinfo_t next{args_.a, args_.b, args_.c, args_.m, args_.n, args_.ldc};
         index_t count = 0;
         for (rows = plain_ ? rows : 0; rows >= mr; rows -= mr, ++count) {
-            const auto* const a = reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(args_.a) + a_stride);
+            const auto* const a =
+                reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(args_.a) + a_stride);
             sum* const c = args_.c + mr;
             next.a_next = a, next.c_next = c;
             run(args_, next);
@@ -85,8 +86,11 @@ private:
             const kernel_slots<T>* slots = work_.kernel.slots;
             const strided<sum> c{tile_.c, 1, tile_.ldc};
             if (work_.mirrored_product || slots == nullptr || slots->row_panel == nullptr) {
-                return through_buffer(work_, c, {args_.c, 1, args_.ldc}, tile_.rows, tile_.cols, args_.beta,
-                                      [&] { work_.kernel.run(args_, next); });
+                tile_args<T> apart = args_;
+                apart.alpha = apart.beta = sum{1};
+                clear_for_sums(buffer_, apart.ldc * apart.n);
+                work_.kernel.run(apart, next);
+                return fold_updated(work_, c, {buffer_, 1, apart.ldc}, tile_.rows, tile_.cols, args_.beta);
             }
             const product<T> p{0,
                                0,

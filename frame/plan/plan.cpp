@@ -52,13 +52,11 @@ public:
             how_.transpose = true;
             std::swap(a_, b_);
         }
-        how_.blocks.kc = dot ? dot_k_block()
-                         : prepacked_kc > 0
-                             ? prepacked_kc
-                             : chain_k_block();
+        how_.blocks.kc = dot ? dot_k_block() : prepacked_kc > 0 ? prepacked_kc : chain_k_block();
         kc_ = std::max<index_t>(std::min(s_.k, how_.blocks.kc), 1);
         how_.route = s_.k == 0 ? path::scale : dot ? path::dot : chain_route();
-        how_.stage_c = !s_.has_c || (!a_.contiguous_in_c() && (s_.has_epilogue || !(dot || s_.k == 0)));
+        how_.stage_c =
+            !s_.has_c || (!a_.contiguous_in_c() && (s_.has_epilogue || s_.triangle || !(dot || s_.k == 0)));
 
         share(how_,
               {.m = a_.extent,
@@ -116,8 +114,10 @@ private:
         const index_t kc = tile_.blocks.kc;
         const side& wide = b_.extent > a_.extent ? b_ : a_;
         const index_t thin = std::min(a_.extent, b_.extent);
-        const bool streams_along_k = tile_.has_direct && wide.runs_along_k() && thin <= thin_panels * tile_.mr && wide.extent > 4 * thin;
-        const bool doubles = streams_along_k && kc * s_.sum_bytes < page_bytes && !portable && !r_.forced.no_dot;
+        const bool streams_along_k = tile_.has_direct && wide.runs_along_k() &&
+                                     thin <= thin_panels * tile_.mr && wide.extent > 4 * thin;
+        const bool doubles =
+            streams_along_k && kc * s_.sum_bytes < page_bytes && !portable && !r_.forced.no_dot;
         return k_block(s_.k, doubles ? 2 * kc : kc, tile_.group, portable);
     }
 
@@ -187,10 +187,14 @@ private:
 
     void choose_stream_blocks() {
         how_.blocks.nc = even_block(how_.task_n, stream_max_cols * 4, tile_.nr);
-        how_.blocks.mc = even_block(how_.task_m, fitting_in(caches_.l2 / 4, std::min(how_.task_n, how_.blocks.nc) * s_.parts, tile_.mr), tile_.mr);
+        how_.blocks.mc = even_block(
+            how_.task_m,
+            fitting_in(caches_.l2 / 4, std::min(how_.task_n, how_.blocks.nc) * s_.parts, tile_.mr), tile_.mr);
         const index_t tiles = ceil_div(how_.task_n, tile_.nr);
         const bool in_l3 = stays_in(caches_.l3, bytes(a_.extent, s_.k));
-        how_.k_run = tiles > 1 && in_l3 ? columns_from_l3 : tiles > 2 ? 2 * columns_from_memory : columns_from_memory;
+        how_.k_run = tiles > 1 && in_l3 ? columns_from_l3
+                     : tiles > 2        ? 2 * columns_from_memory
+                                        : columns_from_memory;
     }
 
     void choose_direct_blocks() {
@@ -200,7 +204,8 @@ private:
         how_.prefetch_a = is_large(a_) && !how_.prefetch_b;
         how_.prefetch_c = !stays_in(caches_.l2, bytes(m, n));
         // Three times NR is a whole number of tiles at every height.
-        how_.blocks.nc = even_block(n, fitting_in(caches_.l2 / (how_.prefetch_b ? 6 : 2), kc_, 3 * tile_.nr), 3 * tile_.nr);
+        how_.blocks.nc = even_block(n, fitting_in(caches_.l2 / (how_.prefetch_b ? 6 : 2), kc_, 3 * tile_.nr),
+                                    3 * tile_.nr);
         how_.blocks.nc = std::min(how_.blocks.nc, n);
 
         const bool b_thrashes = !b_.runs_along_k() && m > tile_.mr &&
@@ -221,8 +226,7 @@ private:
         a_access choice = r_.forced.a;
         if (choice == a_access::automatic) {
             const bool aliases = aliases_in_l1(a_.k_stride * s_.element_bytes) && kc_ > 8;
-            const bool reused =
-                n * s_.parts >= (aliases || widens ? 12 : copy_a_min_cols);
+            const bool reused = n * s_.parts >= (aliases || widens ? 12 : copy_a_min_cols);
             choice =
                 reused && (widens || !a_.prepacked) ? a_access::copied_in_first_tile : a_access::in_place;
         }
@@ -264,7 +268,8 @@ plan make_plan(const problem<T>& p, const resources& r) noexcept {
     if (p.m == 0 || p.n == 0) return how;
 
     const bool small = std::max({p.m, p.n, p.k}) <= tiny_extent && is_plain(p);
-    if (is_plain(p) && (r.forced.route == path::tiny || (r.forced.route == path::automatic && !r.forced.all_threads))) {
+    if (is_plain(p) &&
+        (r.forced.route == path::tiny || (r.forced.route == path::automatic && !r.forced.all_threads))) {
         how.transpose = p.c.rs != 1;
         if (how.transpose ? is_tiny(transposed(p), tuned) : is_tiny(p, tuned)) {
             how.route = path::tiny;

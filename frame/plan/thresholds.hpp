@@ -33,7 +33,8 @@ inline constexpr index_t tiny_extent = 32;
 inline constexpr index_t unplanned_extent = 512;
 inline constexpr index_t unplanned_fmas = 10'000;
 
-/// Dot tiles fill their lanes when a side of C is too thin to. They end in a sum across lanes, which k must repay.
+/// Dot tiles fill their lanes when a side of C is too thin to. They end in a sum across lanes, which k must
+/// repay.
 constexpr bool suits_dot(index_t m, index_t n, index_t k, index_t lanes) {
     const index_t thin = std::min(m, n);
     return std::max({m, n, k}) > tiny_extent && thin < 2 * lanes && k >= (thin < lanes ? 4 : 16) * lanes;

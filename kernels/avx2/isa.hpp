@@ -18,8 +18,8 @@ struct avx2 {
     static constexpr bool fused = true;
     static constexpr bool fma_by_lane = false;
 
-    /// Emits nothing. Without it GCC lets an FMA overwrite its dying factor, so that the sums wander through the
-    /// registers, and it spills them or loads the factor again.
+    /// Emits nothing. Without it GCC lets an FMA overwrite its dying factor, so that the sums wander through
+    /// the registers, and it spills them or loads the factor again.
     template <class Reg>
     PENTAD_INLINE static void keep_in_register(Reg x) {
         asm volatile("" : : "v"(x));

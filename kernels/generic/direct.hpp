@@ -22,14 +22,14 @@ PENTAD_INLINE void prefetch_burst(lookahead& ahead) {
 
 /// Computes one tile, MV vectors by NR elements. With `Copies`, A is also stored at `copy`, which hides
 /// packing behind the FMAs.
-template <class V, class T, int MV, int NR, bool Copies = false>
+template <class V, class T, int MV, int NR, bool LooksAhead, bool Copies = false>
 PENTAD_INLINE void direct_tile(const product<sum_t<T>>& p, const T* a_tile, const sum_t<T>* b_tile,
                                sum_t<T>* c, index_t m, sum_t<T>* copy = nullptr) {
     using real = typename V::real;
     constexpr int chains = NR * parts<T>;
     constexpr int height = MV * V::lanes;
     const index_t last = MV == 1 ? 0 : m * parts<T> - V::lanes;
-    lookahead* const ahead = p.ahead;
+    lookahead* const ahead = LooksAhead ? p.ahead : nullptr;
     if (ahead != nullptr) {
         PENTAD_UNROLL
         for (int j = 0; j < NR; ++j) prefetch_run<height * sizeof(real)>(c + j * p.c.cs);
@@ -84,10 +84,15 @@ struct direct_row {
         return static_cast<int>(n > max_cols ? (n + 1) / 2 : n);
     }
 
-    template <int NR>
-    static void sweep(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m, index_t n) {
+    /// Only the widest tile can prefetch, and in a copy of its own, since just asking slows small products.
+    template <int NR, bool LooksAhead = false>
+    [[gnu::noinline]] static void sweep(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
+                                        index_t n) {
+        if constexpr (NR == max_cols && !LooksAhead) {
+            if (p.ahead != nullptr) return sweep<NR, true>(p, a, b, c, m, n);
+        }
         do {
-            direct_tile<V, T, MV, NR>(p, a, b, c, m);
+            direct_tile<V, T, MV, NR, LooksAhead>(p, a, b, c, m);
             n -= NR;
             if (n == 0) return;
             b += NR * p.b.cs;
@@ -97,7 +102,7 @@ struct direct_row {
     }
 
     static index_t copying(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m, sum* copy) {
-        direct_tile<V, T, MV, max_cols, true>(p, a, b, c, m, copy);
+        direct_tile<V, T, MV, max_cols, true, true>(p, a, b, c, m, copy);
         return max_cols;
     }
 

@@ -86,7 +86,6 @@ private:
                     if constexpr (NR > 1) V::keep(a_part);
                 }
             }
-
         };
         const auto all = [](reg x) PENTAD_INLINE_LAMBDA { return x; };
 

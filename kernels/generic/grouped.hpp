@@ -36,7 +36,9 @@ struct grouped {
         PENTAD_INLINE static reg load(const real* from) { return read_as<reg>(from); }
         PENTAD_INLINE static void store(real* to, reg x) { __builtin_memcpy(to, &x, sizeof x); }
         PENTAD_INLINE static reg fma(reg a, reg b, reg sums) { return Dot::multiply_add(a, b, sums); }
-        PENTAD_INLINE static void keep(reg x) { widest<base, float>::keep(__builtin_bit_cast(vec<float, lanes>, x)); }
+        PENTAD_INLINE static void keep(reg x) {
+            widest<base, float>::keep(__builtin_bit_cast(vec<float, lanes>, x));
+        }
         PENTAD_INLINE static reg broadcast(real x) {
             return __builtin_bit_cast(reg,
                                       __builtin_bit_cast(std::uint32_t, x) + vec<std::uint32_t, lanes>{});

@@ -12,21 +12,21 @@ namespace pentad::kernels {
 namespace {
 
 template <class Isa, class T>
-inline constexpr kernel_slots<T> packers_only{
+inline constexpr kernel_slots<T> basic_slots{
     .pack_a = &pack<Isa, T, tile_rows<Isa, T>>,
     .pack_b = &pack<Isa, T, tile_cols<Isa, T>>,
     .fused = Isa::fused,
+    .fold = &fold<Isa, sum_t<T>>,
 };
 
 template <class Isa, class T>
 inline constexpr kernel_slots<T> all_slots = [] {
-    kernel_slots<T> slots = packers_only<Isa, T>;
+    kernel_slots<T> slots = basic_slots<Isa, T>;
     slots.lanes = direct<Isa, T>::lanes;
     slots.copy = &copy<Isa, T>;
     slots.row_panel = &direct<Isa, T>::row_panel;
     slots.stream = &stream<Isa, T>::run;
     slots.dot = &dot<Isa, T>::run;
-    slots.fold = &fold<Isa, sum_t<T>>;
     if constexpr (!is_complex<T>) slots.finish = &finish<Isa, sum_t<T>>;
     if constexpr (std::is_same_v<T, sum_t<T>>) {
         slots.tiny = &direct<Isa, T>::tiny;
@@ -56,7 +56,7 @@ constexpr gemm_kernel<T> make_kernel(const char* name) {
 /// One tile shape and no unpacked tiles, for a kernel whose size matters more than its speed.
 template <class Isa, class T>
 constexpr gemm_kernel<T> make_compact_kernel(const char* name) {
-    return describe<Isa, T>(name, &single_shape_microkernel<Isa, T>, &packers_only<Isa, T>);
+    return describe<Isa, T>(name, &single_shape_microkernel<Isa, T>, &basic_slots<Isa, T>);
 }
 
 template <const gemm_kernel<float>& Sgemm>
@@ -70,7 +70,7 @@ void widened_microkernel(const tile_args<bfloat16>& t, const auxinfo_t& next) {
 template <class Isa, const gemm_kernel<float>& Sgemm, bool Compact = false>
 constexpr gemm_kernel<bfloat16> make_widening_kernel(const char* name) {
     if constexpr (Compact) {
-        return describe<Isa, bfloat16>(name, &widened_microkernel<Sgemm>, &packers_only<Isa, bfloat16>);
+        return describe<Isa, bfloat16>(name, &widened_microkernel<Sgemm>, &basic_slots<Isa, bfloat16>);
     } else {
         return describe<Isa, bfloat16>(name, &widened_microkernel<Sgemm>, &all_slots<Isa, bfloat16>);
     }

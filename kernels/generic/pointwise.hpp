@@ -6,20 +6,32 @@
 namespace pentad::kernels {
 namespace {
 
-/// Calls step(V{}, i) with whole vectors and then single elements, until i covers `count` reals.
-template <class Isa, class T, class Step>
-PENTAD_INLINE void for_each_vector(index_t count, Step step) {
-    using V = widest<Isa, T>;
+/// `count` is in reals. A ragged column starts with two vectors that overlap.
+template <class Isa, class T, int Lanes = widest<Isa, T>::lanes>
+PENTAD_INLINE void fold_column(real_t<T>* c, const real_t<T>* sums, index_t count, const T& alpha,
+                               const T& beta) {
+    using V = simd<Isa, real_t<T>, Lanes>;
     index_t i = 0;
-    for (; i + V::lanes <= count; i += V::lanes) step(V{}, i);
-    for (; i < count; i += parts<T>) step(simd<Isa, real_t<T>, parts<T>>{}, i);
+    if constexpr (Lanes > parts<T>) {
+        if (count < Lanes) return fold_column<Isa, T, Lanes / 2>(c, sums, count, alpha, beta);
+        if (const index_t extra = count % Lanes; extra != 0) {
+            tile<V, 2, 1>{{column<V, 2>::load(sums, extra)}}.fold_into(c, 0, extra, alpha, beta);
+            i = Lanes + extra;
+        }
+    }
+    for (; i < count; i += Lanes)
+        tile<V, 1, 1>{{column<V, 1>::load(sums + i)}}.fold_into(c + i, 0, 0, alpha, beta);
 }
 
 template <class Isa, class T>
-void fold(T* c, const T* sums, index_t m, T alpha, T beta) {
-    for_each_vector<Isa, T>(m * parts<T>, [&]<class V>(V, index_t i) PENTAD_INLINE_LAMBDA {
-        tile<V, 1, 1>{{column<V, 1>::load(reals(sums) + i)}}.fold_into(reals(c) + i, 0, 0, alpha, beta);
-    });
+void fold(const fold_args<T>& shared) {
+    const fold_args<T> f = shared;  // a copy, which no store can change
+    for (index_t j = 0; j < f.n; ++j) {
+        const index_t first = j + f.top < 0 ? 0 : j + f.top;
+        const index_t rows = smaller(f.m, j + f.bottom) - first;
+        fold_column<Isa>(reals(f.c + first + j * f.ldc), reals(f.sums + first + j * f.ld), rows * parts<T>,
+                         f.alpha, f.beta);
+    }
 }
 
 template <class V, class... Rest>
@@ -62,7 +74,7 @@ template <class Isa, class T>
 void finish(const pointwise<T>& shared, T* c, index_t ldc, index_t m, index_t n) {
     const pointwise<T> how = shared;  // a copy, which no store can change
     for (index_t j = 0; j < n; ++j, c += ldc) {
-        for_each_vector<Isa, T>(m, [&]<class V>(V, index_t i) PENTAD_INLINE_LAMBDA {
+        const auto step = [&]<class V>(V, index_t i) PENTAD_INLINE_LAMBDA {
             auto x = V::load(c + i);
             if (how.row_bias != nullptr) x += V::load(how.row_bias + i);
             if (how.col_bias != nullptr) x += V::broadcast(how.col_bias[j]);
@@ -73,7 +85,10 @@ void finish(const pointwise<T>& shared, T* c, index_t ldc, index_t m, index_t n)
                 x = x > how.high ? V::broadcast(how.high) : x;
             }
             V::store(c + i, x);
-        });
+        };
+        index_t i = 0;
+        for (; i + widest<Isa, T>::lanes <= m; i += widest<Isa, T>::lanes) step(widest<Isa, T>{}, i);
+        for (; i < m; ++i) step(simd<Isa, T, 1>{}, i);
     }
 }
 

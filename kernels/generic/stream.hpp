@@ -1,7 +1,8 @@
 // Tiles for a large A whose columns are contiguous, and a narrow C.
 //
-// A tile that walked all of k would touch a new page at every step. These read a few columns of A side by side,
-// top to bottom, which memory delivers at full speed, and pause their chains of FMAs in a buffer in between.
+// A tile that walked all of k would touch a new page at every step. These read a few columns of A side by
+// side, top to bottom, which memory delivers at full speed, and pause their chains of FMAs in a buffer in
+// between.
 #pragma once
 
 #include "kernels/generic/tile.hpp"
@@ -27,9 +28,12 @@ private:
     static constexpr index_t rows_ahead = 384 / sizeof(T);
 
     template <int... N>
-    PENTAD_INLINE static void by_width(const product<sum>& p, const stream_args<T>& args, std::integer_sequence<int, N...> /*widths*/) {
-        static constexpr void (*narrow[])(const product<sum>&, const stream_args<T>&) = {&sweep<N + 1, false>...};
-        static constexpr void (*wide[])(const product<sum>&, const stream_args<T>&) = {&sweep<N + 1, true>...};
+    PENTAD_INLINE static void by_width(const product<sum>& p, const stream_args<T>& args,
+                                       std::integer_sequence<int, N...> /*widths*/) {
+        static constexpr void (*narrow[])(const product<sum>&,
+                                          const stream_args<T>&) = {&sweep<N + 1, false>...};
+        static constexpr void (*wide[])(const product<sum>&,
+                                        const stream_args<T>&) = {&sweep<N + 1, true>...};
         (args.n > nr ? wide : narrow)[(args.n - 1) % nr](p, args);
     }
 
@@ -49,12 +53,14 @@ private:
             real* paused = reals(args.paused);
             for (index_t i = 0; i < args.m; i += mr) {
                 const T* a = args.a + i + first * lda;
-                const T* ahead = i + rows_ahead < args.m ? a + rows_ahead : a + rows_ahead - args.m + steps * lda;
+                const T* ahead =
+                    i + rows_ahead < args.m ? a + rows_ahead : a + rows_ahead - args.m + steps * lda;
                 const real* b = reals(args.b + whole_tiles * args.b_stride + first * nr);
                 auto sums = resume<Last>(paused, starts);
                 for (index_t step = 0; step < steps; ++step, a += lda, ahead += lda, b += nr * parts<T>) {
                     PENTAD_UNROLL
-                    for (int at = 0; at < height * static_cast<int>(sizeof(real_t<T>)); at += line_bytes) prefetch(reinterpret_cast<const char*>(ahead) + at);
+                    for (int at = 0; at < height * static_cast<int>(sizeof(real_t<T>)); at += line_bytes)
+                        prefetch(reinterpret_cast<const char*>(ahead) + at);
                     const auto a_column = column<V, tile_vectors>::load(reals(a));
                     if constexpr (Others) a_column.store(copy + step * height);
                     sums.add_outer_product(a_column, b, 1);
@@ -78,13 +84,15 @@ private:
         auto sums = tile<V, tile_vectors, Cols * parts<T>>::zero();
         if (!starts) {
             PENTAD_UNROLL
-            for (int j = 0; j < Cols * parts<T>; ++j) sums.col[j] = column<V, tile_vectors>::load(paused + j * height);
+            for (int j = 0; j < Cols * parts<T>; ++j)
+                sums.col[j] = column<V, tile_vectors>::load(paused + j * height);
         }
         return sums;
     }
 
     template <int Chains>
-    PENTAD_INLINE static void pause(const tile<V, tile_vectors, Chains>& sums, real*& paused, bool ends, const product<sum>& p, sum* c) {
+    PENTAD_INLINE static void pause(const tile<V, tile_vectors, Chains>& sums, real*& paused, bool ends,
+                                    const product<sum>& p, sum* c) {
         PENTAD_UNROLL
         for (int j = 0; j < Chains; ++j) sums.col[j].store(paused + j * height);
         if (ends) fold(paused, Chains / parts<T>, p, c);
@@ -94,7 +102,8 @@ private:
     [[gnu::noinline]] static void fold(const real* paused, index_t cols, const product<sum>& p, sum* c) {
         for (index_t j = 0; j < cols; ++j) {
             prefetch_run<height * sizeof(real)>(c + j * p.c.cs + 2 * mr);
-            resume<1>(paused + j * parts<T> * height, false).template elements<T>(p.conj_a, p.conj_b)
+            resume<1>(paused + j * parts<T> * height, false)
+                .template elements<T>(p.conj_a, p.conj_b)
                 .fold_into(reals(c + j * p.c.cs), 0, height - V::lanes, p.alpha, p.beta);
         }
     }

@@ -51,6 +51,13 @@ struct column {
         for (int i = 0; i < MV; ++i) V::keep(v[i]);
     }
 
+    PENTAD_INLINE column operator+(const column& other) const {
+        column x;
+        PENTAD_UNROLL
+        for (int i = 0; i < MV; ++i) x.v[i] = v[i] + other.v[i];
+        return x;
+    }
+
     PENTAD_INLINE column operator*(typename V::reg factor) const {
         column x;
         PENTAD_UNROLL
@@ -138,7 +145,11 @@ struct tile {
                 x.store(c, last);
             }
         };
-        if (is_one(beta)) {
+        if (is_one(alpha) && is_one(beta)) {
+            // The same bits, and where adders are units of their own, the next tile's FMAs need not wait.
+            PENTAD_UNROLL
+            for (int j = 0; j < NR; ++j, c += ldc) (column<V, MV>::load(c, last) + col[j]).store(c, last);
+        } else if (is_one(beta)) {
             fold([&]() PENTAD_INLINE_LAMBDA { return column<V, MV>::load(c, last); });
         } else if (beta == 0) {
             fold([]() PENTAD_INLINE_LAMBDA { return column<V, MV>::zero(); });
