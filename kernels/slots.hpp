@@ -92,6 +92,7 @@ struct pointwise {
     activation function = activation::none;
     bool clamps = false;
     T low = {}, high = {};
+    bool col_bias_first = false;  // for a transposed C, whose biases must still be added in the same order
 };
 
 /// c = fma(alpha, sums, beta * c), rounded as the tiles round it, where top <= i - j < bottom.

@@ -94,6 +94,7 @@ struct job : problem<T> {
         if constexpr (std::is_floating_point_v<sum>) {
             pointwise<sum> step = last.builtin;
             if (how.transpose) std::swap(step.row_bias, step.col_bias);
+            step.col_bias_first = how.transpose;
             if (step.row_bias != nullptr) step.row_bias += rows.first;
             if (step.col_bias != nullptr) step.col_bias += cols.first;
             if (step.row_bias != nullptr || step.col_bias != nullptr || step.function != activation::none ||

@@ -93,8 +93,8 @@ void execute(const triangular_problem<T>& p, const plan& how, const resources& r
     }
     recursion<T> halves{how, r, threads};
     halves.r.threads = how.task_m < p.m ? 1 : how.threads;
-    // Dot tiles are chosen by shape, and round differently. Where threads may change the shape, they are out.
-    halves.r.forced.no_dot = r.forced.no_dot || p.m > r.tuning->get<T>().companion->mr;
+    // Where threads may change the shape of the products, nothing that decides the bits may follow it.
+    if (p.m > r.tuning->get<T>().companion->mr) halves.r.forced.no_dot = halves.r.forced.plain_kc = true;
     for_each_task(p, how, threads, [&](const triangular_problem<T>& some) { halves.run(some); });
 }
 

@@ -117,7 +117,7 @@ private:
         const bool streams_along_k = tile_.has_direct && wide.runs_along_k() &&
                                      thin <= thin_panels * tile_.mr && wide.extent > 4 * thin;
         const bool doubles =
-            streams_along_k && kc * s_.sum_bytes < page_bytes && !portable && !r_.forced.no_dot;
+            streams_along_k && kc * s_.sum_bytes < page_bytes && !portable && !r_.forced.plain_kc;
         return k_block(s_.k, doubles ? 2 * kc : kc, tile_.group, portable);
     }
 
@@ -208,8 +208,9 @@ private:
                                     3 * tile_.nr);
         how_.blocks.nc = std::min(how_.blocks.nc, n);
 
-        const bool b_thrashes = !b_.runs_along_k() && m > tile_.mr &&
-                                (aliases_in_l1(b_.k_stride * s_.element_bytes) || is_large(b_));
+        const index_t b_stride = b_.k_stride * s_.element_bytes;
+        const bool b_aliases = aliases_in_l1(b_stride) && kc_ > columns_that_l1_holds(b_stride);
+        const bool b_thrashes = !b_.runs_along_k() && m > tile_.mr && (b_aliases || is_large(b_));
         how_.copy_b = b_.mirrored || s_.element_bytes < s_.sum_bytes ||
                       (r_.forced.copy_b < 0 ? b_thrashes : r_.forced.copy_b == 1);
         how_.a = access_to_a(n);
@@ -225,8 +226,9 @@ private:
         const bool widens = s_.element_bytes < s_.sum_bytes;
         a_access choice = r_.forced.a;
         if (choice == a_access::automatic) {
-            const bool aliases = aliases_in_l1(a_.k_stride * s_.element_bytes) && kc_ > 8;
-            const bool reused = n * s_.parts >= (aliases || widens ? 12 : copy_a_min_cols);
+            const index_t stride = a_.k_stride * s_.element_bytes;
+            const index_t min_cols = aliases_in_l1(stride) || widens ? copy_a_min_cols / 2 : copy_a_min_cols;
+            const bool reused = (widens || kc_ > columns_that_l1_holds(stride)) && n * s_.parts >= min_cols;
             choice =
                 reused && (widens || !a_.prepacked) ? a_access::copied_in_first_tile : a_access::in_place;
         }

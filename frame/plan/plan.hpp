@@ -38,7 +38,8 @@ struct forcing {
     std::int8_t copy_b = -1;     // 0 or 1 to force
     std::int8_t transpose = -1;  // 0 or 1 to force
     bool all_threads = false;    // even where they do not pay
-    bool no_dot = false;         // nor anything else that would make the bits depend on m and n
+    bool no_dot = false;
+    bool plain_kc = false;  // k is cut without regard to m and n
 };
 
 /// Everything besides the problem that a plan depends on.

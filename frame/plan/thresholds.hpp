@@ -70,6 +70,14 @@ inline constexpr index_t thin_triangle_block = 32;
 /// Successive columns fall into so few sets of L1 that they evict each other.
 inline bool aliases_in_l1(index_t stride_bytes) { return std::abs(stride_bytes) % 512 == 0; }
 
+/// How many columns of a row panel stay in an L1 of eight ways, each a page in size.
+inline index_t columns_that_l1_holds(index_t stride_bytes) {
+    constexpr index_t ways = 8;
+    constexpr index_t spread_out = 256;  // as good as a panel gets, with the other operand beside it
+    const index_t alignment = std::clamp(stride_bytes & -stride_bytes, spread_out, page_bytes);
+    return ways * page_bytes / alignment;
+}
+
 /// Leaves room for what streams through beside it.
 inline bool stays_in(index_t cache_bytes, double bytes) {
     return bytes <= 0.5 * static_cast<double>(cache_bytes);

@@ -70,25 +70,29 @@ PENTAD_INLINE typename V::reg gelu(typename V::reg x) {
 }
 
 /// The comparisons are written so that a NaN passes through.
+template <class V, class T>
+PENTAD_INLINE void finish_vector(const pointwise<T>& how, T* c, index_t i, index_t j) {
+    auto x = V::load(c + i);
+    if (how.col_bias != nullptr && how.col_bias_first) x += V::broadcast(how.col_bias[j]);
+    if (how.row_bias != nullptr) x += V::load(how.row_bias + i);
+    if (how.col_bias != nullptr && !how.col_bias_first) x += V::broadcast(how.col_bias[j]);
+    if (how.function == activation::relu) x = x < 0 ? typename V::reg{} : x;
+    if (how.function == activation::gelu) x = gelu<V>(x);
+    if (how.clamps) {
+        x = x < how.low ? V::broadcast(how.low) : x;
+        x = x > how.high ? V::broadcast(how.high) : x;
+    }
+    V::store(c + i, x);
+}
+
 template <class Isa, class T>
 void finish(const pointwise<T>& shared, T* c, index_t ldc, index_t m, index_t n) {
+    using V = widest<Isa, T>;
     const pointwise<T> how = shared;  // a copy, which no store can change
     for (index_t j = 0; j < n; ++j, c += ldc) {
-        const auto step = [&]<class V>(V, index_t i) PENTAD_INLINE_LAMBDA {
-            auto x = V::load(c + i);
-            if (how.row_bias != nullptr) x += V::load(how.row_bias + i);
-            if (how.col_bias != nullptr) x += V::broadcast(how.col_bias[j]);
-            if (how.function == activation::relu) x = x < 0 ? typename V::reg{} : x;
-            if (how.function == activation::gelu) x = gelu<V>(x);
-            if (how.clamps) {
-                x = x < how.low ? V::broadcast(how.low) : x;
-                x = x > how.high ? V::broadcast(how.high) : x;
-            }
-            V::store(c + i, x);
-        };
         index_t i = 0;
-        for (; i + widest<Isa, T>::lanes <= m; i += widest<Isa, T>::lanes) step(widest<Isa, T>{}, i);
-        for (; i < m; ++i) step(simd<Isa, T, 1>{}, i);
+        for (; i + V::lanes <= m; i += V::lanes) finish_vector<V>(how, c, i, j);
+        for (; i < m; ++i) finish_vector<simd<Isa, T, 1>>(how, c, i, j);
     }
 }
 
