@@ -35,3 +35,5 @@ endif
 subdir('structure')
 subdir('kernels')
 subdir('loops')
+subdir('config')
+subdir('runtime')

@@ -54,6 +54,22 @@ bool brief_calls_are_frequent() {
     return count == enough;
 }
 
+/// Threads beyond the CPUs add only context switches. They are honoured, but so seldom that it costs little.
+bool surplus_threads_are_due() {
+    constexpr microseconds interval{250};
+    static constinit std::atomic<steady_clock::time_point> due{};
+    const auto now = steady_clock::now();
+    if (now < due.load(std::memory_order_relaxed)) return false;
+    due.store(now + interval, std::memory_order_relaxed);
+    return true;
+}
+
+int team_size(int threads, bool on_pool, bool brief) {
+    if (threads <= 1 || threads <= usable_cpu_count()) return threads;
+    const bool has_surplus = !on_pool || (!brief && surplus_threads_are_due());
+    return has_surplus ? std::min(threads, max_thread_count()) : usable_cpu_count();
+}
+
 void run_on_pool(int threads, bool brief, team_work work, void* state) {
     assignment job{work, state, 0, threads, sched_getcpu(), read_fp_state().control};
     std::array<worker*, largest_team - 1> team;  // too large to clear on every call
@@ -87,9 +103,7 @@ void run_on_pool(int threads, bool brief, team_work work, void* state) {
 }  // namespace
 
 void run_team(int threads, executor* on, bool brief, team_work work, void* state) noexcept {
-    // Brief work is over before a thread without a CPU of its own gets a turn.
-    if (threads > 1)
-        threads = std::min(threads, brief && on == nullptr ? usable_cpu_count() : max_thread_count());
+    threads = team_size(threads, on == nullptr, brief);
     if (threads <= 1) {
         work(state, 0);
     } else if (on != nullptr) {

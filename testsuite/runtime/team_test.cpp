@@ -1,0 +1,244 @@
+#include "frame/runtime/team.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <cfenv>
+#include <functional>
+#include <thread>
+#include <vector>
+
+#include <pentad/executor.hpp>
+
+#include "config/processor.hpp"
+#include "config/topology.hpp"
+#include "frame/runtime/task_list.hpp"
+#include "frame/runtime/thread_count.hpp"
+
+namespace pentad::detail {
+namespace {
+
+/// The most that every machine allows.
+constexpr int team_size = 4;
+
+class lambda_executor final : public executor {
+public:
+    explicit lambda_executor(std::function<void(int, job)> run) : run_(std::move(run)) {}
+    int concurrency() const noexcept override { return team_size; }
+    void run(int threads, job work) override { run_(threads, work); }
+
+private:
+    std::function<void(int, job)> run_;
+};
+
+void run_on_new_threads(int count, const std::function<void()>& work) {
+    std::vector<std::jthread> threads;
+    for (int i = 0; i < count; ++i) threads.emplace_back(work);
+}
+
+/// Counts polls, not time, so that a stalled machine does not fail it.
+bool eventually(const std::function<bool()>& condition) {
+    for (int polls = 0; polls < 100'000 && !condition(); ++polls) usleep(100);
+    return condition();
+}
+
+/// Each task adds up the results of earlier ones through plain memory, so a race is a wrong sum, or a report.
+void expect_dependent_tasks_are_right(int threads, executor* on, bool brief = false, index_t count = 60) {
+    constexpr index_t lag = 3;
+    std::vector<index_t> sums(static_cast<std::size_t>(count));
+    std::array<task_list::seat, team_size> seats;
+    std::array<std::atomic<int>, team_size> arrivals{};
+    task_list tasks(count, std::span(seats).first(static_cast<std::size_t>(threads)));
+    const pthread_t caller = pthread_self();
+    auto work = [&](int member) {
+        ASSERT_TRUE(member >= 0 && member < threads);
+        EXPECT_EQ(member == 0, pthread_self() == caller);
+        EXPECT_EQ(arrivals.data()[member]++, 0);
+        for (index_t task = 0; (task = tasks.claim(member)) >= 0;) {
+            tasks.wait_through(task - lag);
+            if (task % 23 == 22) usleep(400);  // long enough to send the others to sleep
+            sums.data()[task] += 1 + (task >= lag ? sums.data()[task - lag] : 0);
+        }
+    };
+    run_team(threads, on, brief, work);
+    EXPECT_EQ(arrivals[0], 1);
+    for (index_t task = 0; task < count; ++task) ASSERT_EQ(sums.data()[task], task / lag + 1) << task;
+}
+
+/// Runs `help` on every other member, which member 0 waits for as real work never does.
+void with_whole_team(int threads, executor* on, const std::function<void()>& help) {
+    usleep(2000);  // the workers fall asleep
+    std::atomic<int> arrived{1};
+    auto work = [&](int member) {
+        if (member != 0) {
+            ++arrived;
+            help();
+        }
+        EXPECT_TRUE(eventually([&] { return arrived == threads; }));
+    };
+    run_team(threads, on, false, work);
+}
+
+void expect_modes_and_flags_travel(executor* on) {
+    with_whole_team(2, on, [] {});
+    std::fesetround(FE_UPWARD);
+    feenableexcept(FE_DIVBYZERO);
+    std::feclearexcept(FE_ALL_EXCEPT);
+    const std::uint32_t control = read_fp_state().control;
+    with_whole_team(2, on, [&] {
+        EXPECT_EQ(read_fp_state().control, without_traps(control));
+        volatile double one = 1;
+        volatile double zero = 0;
+        EXPECT_GT(one + 0x1p-80, 1.0);
+        one = one / zero;
+    });
+    EXPECT_EQ(read_fp_state().control, control);
+    EXPECT_NE(std::fetestexcept(FE_DIVBYZERO), 0);
+
+    std::fesetenv(FE_DFL_ENV);
+    with_whole_team(2, on, [] {});
+    EXPECT_EQ(std::fetestexcept(FE_DIVBYZERO), 0) << "a flag from an earlier call came back";
+}
+
+TEST(Pool, WakesEveryMemberAndWaitsForThoseThatBegan) {
+    for (int threads = 2; threads <= team_size; ++threads) {
+        std::atomic<int> finished{0};
+        with_whole_team(threads, nullptr, [&] {
+            usleep(3000);
+            ++finished;
+        });
+        EXPECT_EQ(finished, threads - 1);
+    }
+}
+
+TEST(Pool, DependentTasksAreRightAtAnySize) {
+    for (int round = 0; round < 2000; ++round) {
+        expect_dependent_tasks_are_right(1 + round % team_size, nullptr, round % 3 == 0,
+                                         round % 51 == 0 ? 60 : round % 7);
+        if (round % 16 == 0)
+            usleep(static_cast<useconds_t>(round / 4));  // around the moment of falling asleep
+    }
+}
+
+TEST(Pool, ConcurrentCallersShareIt) {
+    run_on_new_threads(8, [] {
+        for (int round = 0; round < 20; ++round) expect_dependent_tasks_are_right(team_size, nullptr);
+    });
+}
+
+TEST(Pool, AMemberMayCallAgain) {
+    with_whole_team(2, nullptr, [] { expect_dependent_tasks_are_right(team_size, nullptr); });
+}
+
+TEST(Pool, BriefWorkWakesAWorkerOnlyWhenItKeepsComing) {
+    if (usable_cpu_count() < 2) GTEST_SKIP() << "brief work needs a second CPU";
+    std::atomic<bool> helped{false};
+    const auto call = [&](useconds_t duration) {
+        auto work = [&](int member) {
+            if (member != 0) helped = true;
+            else if (duration > 0) usleep(duration);
+        };
+        run_team(2, nullptr, true, work);
+    };
+    // No worker exists or, after the longest stall that is plausible, is awake.
+    usleep(200'000);
+    for (int calls = 0; calls < 10; ++calls) call(2000);
+    EXPECT_FALSE(helped);
+    EXPECT_TRUE(eventually([&] {
+        for (int calls = 0; calls < 1000; ++calls) call(0);
+        return helped.load();
+    }));
+}
+
+TEST(Pool, WorkersOfAPinnedCallerMayUseEveryCpu) {
+    const cpu_set_t all = usable_cpus();
+    run_on_new_threads(1, [&] {
+        cpu_set_t one{};
+        CPU_SET(sched_getcpu(), &one);
+        ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+        std::atomic<pthread_t> helper{};
+        with_whole_team(2, nullptr, [&] { helper = pthread_self(); });
+        cpu_set_t mask{};
+        ASSERT_EQ(pthread_getaffinity_np(helper, sizeof mask, &mask), 0);
+        EXPECT_TRUE(CPU_EQUAL(&mask, &all));
+    });
+}
+
+TEST(Pool, ModesGoOutAndFlagsComeBack) { expect_modes_and_flags_travel(nullptr); }
+
+TEST(Executor, MayRunTheJobInAnyManner) {
+    std::vector<std::jthread> queue;
+    const std::function<void(int, executor::job)> manners[] = {
+        [](int, executor::job) {},
+        [](int, executor::job) { throw std::runtime_error("no threads"); },
+        [](int threads, executor::job work) {
+            for (int i = 0; i < 2 * threads; ++i) work();
+        },
+        [](int threads, executor::job work) { run_on_new_threads(2 * threads, work); },
+        [&](int threads, executor::job work) {
+            for (int i = 1; i < threads; ++i) queue.emplace_back(work);
+        },
+        [](int, executor::job work) {
+            const std::jthread other(work);
+            work();
+        },
+    };
+    for (const auto& manner : manners) {
+        lambda_executor on(manner);
+        for (int round = 0; round < 10; ++round) expect_dependent_tasks_are_right(team_size, &on);
+    }
+}
+
+TEST(Executor, AJobFromAnEndedCallDoesNothing) {
+    std::vector<executor::job> kept;
+    lambda_executor late([&](int, executor::job work) {
+        for (const executor::job old : kept) run_on_new_threads(1, old);
+        kept.push_back(work);
+    });
+    std::atomic<int> calls{0};
+    auto work = [&](int) { ++calls; };
+    for (int round = 0; round < 5; ++round) run_team(team_size, &late, false, work);
+    for (const executor::job old : kept) old();
+    EXPECT_EQ(calls, 5);
+}
+
+TEST(Executor, AThreadThatIsWorkingDeclinesAnotherJob) {
+    std::optional<executor::job> stolen;
+    lambda_executor on([&](int, executor::job work) {
+        stolen = work;
+        run_on_new_threads(1, work);
+    });
+    int calls = 0;
+    auto work = [&](int) {
+        if (++calls < 10) (*stolen)();
+    };
+    run_team(team_size, &on, false, work);
+    EXPECT_EQ(calls, 2);
+}
+
+TEST(Executor, CallsNestPastTheNumberOfGates) {
+    int depth = 0;
+    lambda_executor on([&](int, executor::job work) {
+        if (++depth < 300) expect_dependent_tasks_are_right(2, &on, false, 5);
+        work();
+    });
+    expect_dependent_tasks_are_right(2, &on);
+    EXPECT_GT(depth, 100);
+}
+
+TEST(Executor, ModesGoOutAndFlagsComeBackAndItsThreadsKeepTheirOwn) {
+    std::vector<std::jthread> queue;
+    lambda_executor on([&](int, executor::job work) {
+        queue.emplace_back([work] {
+            std::fesetenv(FE_DFL_ENV);
+            work();
+            EXPECT_EQ(std::fegetround(), FE_TONEAREST);
+            EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), 0);
+        });
+    });
+    expect_modes_and_flags_travel(&on);
+}
+
+}  // namespace
+}  // namespace pentad::detail
