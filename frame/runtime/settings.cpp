@@ -15,7 +15,6 @@
 namespace pentad::detail {
 
 constinit std::atomic<const settings*> loaded_settings{nullptr};
-constinit std::atomic<const config*> plain_config{nullptr};
 
 namespace {
 
@@ -89,8 +88,6 @@ const settings& load_settings() noexcept {
     read_row(false);
     loaded.call([] {
         stored = read_settings();
-        if (!stored.verbose && *stored.providers == '\0')
-            plain_config.store(&stored.tuning, std::memory_order_release);
         loaded_settings.store(&stored, std::memory_order_release);
     });
     return stored;

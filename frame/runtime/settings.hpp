@@ -19,10 +19,6 @@ struct settings {
 /// Null until the settings have been read.
 [[gnu::visibility("hidden")]] extern constinit std::atomic<const settings*> loaded_settings;
 
-/// The default config, but null until the settings have been read, and for good if they ask for a log or for
-/// providers. So this one load tells the tiny path that it may go straight to a kernel.
-[[gnu::visibility("hidden")]] extern constinit std::atomic<const config*> plain_config;
-
 [[gnu::cold]] const settings& load_settings() noexcept;
 
 inline const settings& current_settings() noexcept {

@@ -1,0 +1,20 @@
+// Stands between the library and the C library, to count what it takes and to refuse it.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+namespace pentad::test {
+
+struct interposed_state {
+    std::atomic<bool> refuses_memory{false};   // malloc and mmap
+    std::atomic<bool> refuses_threads{false};  // pthread_create
+    std::atomic<long> refusals{0};
+    std::atomic<long> allocations{0};
+    std::atomic<std::size_t> allocated_bytes{0};  // never goes down
+    const char* root = nullptr;                   // fopen looks here first
+};
+
+extern interposed_state interposed;
+
+}  // namespace pentad::test

@@ -1,0 +1,142 @@
+// The environment's variables, and the default thread count.
+#include <algorithm>
+
+#include "testsuite/process/interposed.hpp"
+#include "testsuite/process/own_process.hpp"
+#include "testsuite/runtime/fake_root.hpp"
+
+namespace pentad::test {
+namespace {
+
+constexpr call small_call{.m = 70, .n = 60, .k = 50};
+
+/// Nothing but the count may be printed.
+int thread_count_with(variables environment, const char* root = nullptr) {
+    const std::string printed = stderr_of(environment, [&] {
+        interposed.root = root;
+        std::fprintf(stderr, "%d", library_thread_count());
+    });
+    return std::stoi(printed);
+}
+
+/// A product whose bits show how k was cut.
+std::string fingerprint_with(variables environment) {
+    return stderr_of(environment, [] {
+        const trial attempt({.m = 40, .n = 40, .k = 1500}, {.adjust = [](values& given) {
+                                for (cdouble& element : given.a.values) element *= 0.7;
+                            }});
+        attempt.run();
+        const std::vector<cdouble> c = attempt.result().values;
+        const std::string_view bytes(reinterpret_cast<const char*>(c.data()), c.size() * sizeof(cdouble));
+        std::fprintf(stderr, "%zx", std::hash<std::string_view>{}(bytes));
+    });
+}
+
+TEST(Settings, TheThreadCountComesFromPentadThenOpenMp) {
+    const int usual = thread_count_with({});
+    EXPECT_TRUE(usual >= 1 && usual <= cpus_in_affinity_mask());
+    EXPECT_EQ(thread_count_with({{"PENTAD_NUM_THREADS", " 3 "}, {"OMP_NUM_THREADS", "4"}}), 3);
+    EXPECT_EQ(thread_count_with({{"PENTAD_NUM_THREADS", " "}, {"OMP_NUM_THREADS", "3"}}), 3);
+    EXPECT_EQ(thread_count_with({{"OMP_NUM_THREADS", " 4, 2"}}), 4);
+    EXPECT_EQ(thread_count_with({{"OMP_NUM_THREADS", "many"}}), usual);
+}
+
+TEST(Settings, TheThreadCountIsCappedAtFourForEachCpu) {
+    for (const char* name : {"PENTAD_NUM_THREADS", "OMP_NUM_THREADS"}) {
+        EXPECT_EQ(thread_count_with({{name, "99999999999999999999999"}}),
+                  std::min(4 * cpus_in_affinity_mask(), 1024));
+    }
+}
+
+TEST(Settings, OneThreadStartsNoOther) {
+    stderr_of({{"PENTAD_NUM_THREADS", "1"}}, [] {
+        expect_right(large_call);
+        EXPECT_EQ(process_status("Threads"), 1);
+    });
+}
+
+TEST(Settings, ValuesMayHaveAnyCaseAndStraySpaces) {
+    const std::string usual = fingerprint_with({});
+    const std::string portable = fingerprint_with({{"PENTAD_REPRODUCIBLE", "portable"}});
+    EXPECT_EQ(fingerprint_with({{"PENTAD_REPRODUCIBLE", " Portable\t"},
+                                {"PENTAD_CONFIG", " PORTABLE "},
+                                {"PENTAD_BLOCKSIZES", "d:kc=50"}}),
+              portable);
+    EXPECT_EQ(fingerprint_with(
+                  {{"PENTAD_REPRODUCIBLE", "OFF "}, {"PENTAD_CONFIG", "Auto"}, {"PENTAD_VERBOSE", " 0"}}),
+              usual);
+    const std::string short_chains = fingerprint_with({{"PENTAD_BLOCKSIZES", "d:kc=50"}});
+    EXPECT_NE(short_chains, usual);
+    EXPECT_NE(short_chains, portable);
+    EXPECT_EQ(fingerprint_with({{"PENTAD_BLOCKSIZES", " D: KC = 50 "}}), short_chains);
+    EXPECT_TRUE(fingerprint_with({{"PENTAD_VERBOSE", " True "}}).starts_with("dgemm NN 40 40 1500"));
+}
+
+TEST(Settings, AnUnusableValueGivesOneWarningAndThenTheDefault) {
+#if defined(__aarch64__)
+    const char* foreign_config = "haswell";
+#else
+    const char* foreign_config = "neoverse_v";
+#endif
+    const std::string usual = fingerprint_with({});
+    const int usual_threads = thread_count_with({});
+    for (const auto& setting : variables{{"PENTAD_NUM_THREADS", "0"},
+                                         {"PENTAD_NUM_THREADS", "-2"},
+                                         {"PENTAD_NUM_THREADS", "2\ncores"},
+                                         {"PENTAD_CONFIG", "pentium"},
+                                         {"PENTAD_CONFIG", foreign_config},
+                                         {"PENTAD_REPRODUCIBLE", "very"},
+                                         {"PENTAD_BLOCKSIZES", "d:kc=50,mc=big"},
+                                         {"PENTAD_VERBOSE", "loud"},
+                                         {"PENTAD_PROVIDERS", "no_such_blas"}}) {
+        const std::string printed = stderr_of({setting}, [&] {
+            for (int round = 0; round < 3; ++round) expect_right(small_call);
+            EXPECT_EQ(library_thread_count(), usual_threads);
+        });
+        EXPECT_EQ(std::ranges::count(printed, '\n'), 1) << printed;
+        EXPECT_NE(printed.find(setting.first), std::string::npos) << printed;
+        EXPECT_EQ(fingerprint_with({setting}), printed + usual);
+    }
+}
+
+class DefaultThreadCount : public testing::Test {
+protected:
+    void SetUp() override {
+        if (thread_count_with({}) < 2) GTEST_SKIP() << "the default is one thread here already";
+    }
+};
+
+TEST_F(DefaultThreadCount, FollowsTheAffinityMask) {
+    stderr_of({}, [] {
+        cpu_set_t one{};
+        CPU_SET(sched_getcpu(), &one);
+        sched_setaffinity(0, sizeof one, &one);
+        EXPECT_EQ(library_thread_count(), 1);
+    });
+}
+
+TEST_F(DefaultThreadCount, FollowsAVersion1Quota) {
+    const fake_root root{{"/proc/self/cgroup", "3:cpu,cpuacct:/job\n"},
+                         {"/proc/self/mountinfo", "32 22 0:28 / /cg rw - cgroup cgroup rw,cpu,cpuacct\n"},
+                         {"/cg/job/cpu.cfs_quota_us", "100000\n"},
+                         {"/cg/job/cpu.cfs_period_us", "100000\n"}};
+    EXPECT_EQ(thread_count_with({}, root.path().c_str()), 1);
+}
+
+TEST_F(DefaultThreadCount, FollowsAVersion2QuotaUnlessACountIsGiven) {
+    const fake_root root{{"/proc/self/cgroup", "0::/\n"},
+                         {"/proc/self/mountinfo", "30 22 0:26 / /cg rw - cgroup2 cgroup2 rw\n"},
+                         {"/cg/cpu.max", "50000 100000\n"}};
+    EXPECT_EQ(thread_count_with({}, root.path().c_str()), 1);
+    EXPECT_EQ(thread_count_with({{"PENTAD_NUM_THREADS", "2"}}, root.path().c_str()), 2);
+}
+
+TEST_F(DefaultThreadCount, IsSharedOutAmongLocalRanks) {
+    EXPECT_EQ(thread_count_with({{"OMPI_COMM_WORLD_LOCAL_SIZE", "4096"}}), 1);
+    EXPECT_EQ(thread_count_with({{"MPI_LOCALNRANKS", "4096"}}), 1);
+    EXPECT_EQ(thread_count_with({{"SLURM_STEP_TASKS_PER_NODE", "4096(x2),1"}}), 1);
+    EXPECT_EQ(thread_count_with({{"OMPI_COMM_WORLD_LOCAL_SIZE", "1"}}), thread_count_with({}));
+}
+
+}  // namespace
+}  // namespace pentad::test
