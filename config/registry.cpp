@@ -22,12 +22,6 @@ bool is_self_sufficient(const gemm_kernel<T>& kernel) {
            (!is_floating<T> || (kernel.slots->copy != nullptr && kernel.slots->lanes > 0));
 }
 
-// The contract asks a kernel without slots for fused multiply-adds.
-template <class T>
-bool is_fused(const gemm_kernel<T>& kernel) {
-    return kernel.slots == nullptr || kernel.slots->fused;
-}
-
 template <class T, class Predicate>
 const gemm_kernel<T>* first_kernel(cpu_features allowed, Predicate is_wanted) {
     for (const gemm_kernel<T>* kernel : catalog<T>()) {
@@ -39,14 +33,12 @@ const gemm_kernel<T>* first_kernel(cpu_features allowed, Predicate is_wanted) {
 template <class T>
 void set_blocksizes(config& tuning, blocksizes wanted) {
     tuned_kernel<T>& tuned = tuning.get<T>();
-    if (tuned.kernel == nullptr) return;
     if (tuning.portable_bits && is_floating<T>) wanted.kc = portable_kc;
     tuned.blocks = complete_blocksizes(wanted, shape_of(*tuned.kernel), tuning.caches);
 }
 
 template <class T>
 void set_kernel(config& tuning, const gemm_kernel<T>* kernel, const blocksizes& wanted) {
-    if (kernel == nullptr) return;
     tuned_kernel<T>& tuned = tuning.get<T>();
     tuned.kernel = kernel;
     if (is_self_sufficient(*kernel)) tuned.companion = kernel;
@@ -63,19 +55,19 @@ void apply_entry(config& tuning, const row_entry& entry, cpu_features allowed) {
     set_kernel(tuning, kernel, {entry.mc, entry.kc, entry.nc});
 }
 
-/// Replaces a kernel that rounds in its own way by the best that needs no more of the CPU. The companion stays:
-/// it does no arithmetic for gemm, and the replacement may have no slots to spare.
+/// An instruction that takes several steps of k at once sums them in an order of its own.
+template <class T>
+bool rounds_portably(const gemm_kernel<T>& kernel) {
+    // The contract asks a kernel without slots for fused multiply-adds.
+    return kernel.slots == nullptr || (kernel.slots->fused && kernel.slots->a_format.group == 1);
+}
+
+/// The companion stays: in a product with portable bits it only copies.
 template <class T>
 void make_portable(config& tuning) {
-    const auto follows_the_order = [](const gemm_kernel<T>& kernel) {
-        return is_fused(kernel) && (kernel.slots == nullptr || kernel.slots->a_format.group == 1);
-    };
     tuned_kernel<T>& tuned = tuning.get<T>();
-    if (tuned.kernel == nullptr) return;
-    if (!follows_the_order(*tuned.kernel)) {
-        tuned.kernel = first_kernel<T>(tuned.companion->needs, follows_the_order);
-        if (is_self_sufficient(*tuned.kernel)) tuned.companion = tuned.kernel;
-    }
+    if (!rounds_portably(*tuned.kernel))
+        tuned.kernel = first_kernel<T>(tuned.kernel->needs, rounds_portably<T>);
     set_blocksizes<T>(tuning, tuned.blocks);
 }
 
