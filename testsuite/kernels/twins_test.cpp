@@ -28,6 +28,7 @@ std::vector<int> outline(const gemm_kernel<T>& kernel) {
             slots.tiny != nullptr,
             slots.row_panel != nullptr,
             slots.copying_tile != nullptr,
+            slots.stream != nullptr,
             slots.dot != nullptr,
             slots.finish != nullptr,
             slots.solve != nullptr};

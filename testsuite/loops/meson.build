@@ -4,7 +4,7 @@ harness_lib = static_library('test_harness',
   'harness/circumstances.cpp', 'harness/draw.cpp', 'harness/hints.cpp', 'harness/oracles.cpp',
   'harness/plainest.cpp', 'harness/product_case.cpp', 'harness/scalar_kernel.cpp', 'harness/scenario.cpp',
   'harness/subjects.cpp', 'harness/triangular_case.cpp', 'harness/values.cpp',
-  cpp_args: harness_args + ['-frounding-math'],
+  cpp_args: harness_args,
   dependencies: [support_dep],
   override_options: ['optimization=g'])
 

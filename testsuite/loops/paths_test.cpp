@@ -17,14 +17,14 @@ void add_routes(std::vector<forcing>& ways, const gemm_kernel<T>& kernel) {
     if (slots == nullptr) return;
     if (slots->tiny != nullptr) ways.push_back({.route = path::tiny});
     if (slots->dot != nullptr) ways.push_back({.route = path::dot});
+    if (slots->stream != nullptr) ways.push_back({.route = path::stream});
     if (slots->row_panel == nullptr) return;
-    for (const path route : {path::direct, path::stream})
-        for (const a_access a : {a_access::in_place, a_access::copied_in_first_tile, a_access::copied})
-            for (const std::int8_t copy_b : {0, 1}) {
-                if (a == a_access::copied_in_first_tile && slots->copying_tile == nullptr) continue;
-                if (copy_b == 0 && std::is_same_v<T, bfloat16>) continue;  // B has to be widened
-                ways.push_back({.route = route, .a = a, .copy_b = copy_b});
-            }
+    for (const a_access a : {a_access::in_place, a_access::copied_in_first_tile, a_access::copied})
+        for (const std::int8_t copy_b : {0, 1}) {
+            if (a == a_access::copied_in_first_tile && slots->copying_tile == nullptr) continue;
+            if (copy_b == 0 && std::is_same_v<T, bfloat16>) continue;  // B has to be widened
+            ways.push_back({.route = path::direct, .a = a, .copy_b = copy_b});
+        }
 }
 
 /// Every way that the kernel's slots allow, plain and transposed, alone or with each split.
@@ -38,6 +38,7 @@ std::vector<forcing> ways_of(const subject& kernel, bool threaded) {
     for (forcing way : routes)
         for (const std::int8_t transpose : {0, 1}) {
             way.transpose = transpose;
+            way.sharing = split::automatic;
             way.all_threads = threaded;
             if (!threaded) ways.push_back(way);
             for (const split sharing : {split::blocks, split::shared_b, split::depth}) {
@@ -67,11 +68,17 @@ void verify_way(const subject& kernel, const forcing& way, const adjustment& adj
         if (random.one_in(2)) draw_tiny_blocks(s, kernel, random);
         if (random.one_in(3)) draw_tiny_caches(s, random);
         if (way.all_threads) draw_threads(s, random);
+        // Dot tiles have long k blocks, and a split needs two.
+        if (way.route == path::dot && way.sharing == split::depth) {
+            s.m = random.between(1, 5);
+            s.n = random.between(1, 3);
+            s.k = random.size_up_to(10000);
+        }
         s.forced = way;
         adjust(s, random);
         if (follows(plan_of(made_valid(s)), way)) return verify(s);
     }
-    ADD_FAILURE() << "no plan does as this forces: " << text_of(s);
+    fail("no plan does as this case forces", s, plan_of(made_valid(s)));
 }
 
 /// Each way runs `count` times on one thread, and once with each split.
@@ -80,7 +87,7 @@ void verify_every_way(int count, const adjustment& adjust) {
     for (const subject& kernel : subjects())
         for (const bool threaded : {false, true})
             for (const forcing& way : ways_of(kernel, threaded))
-                for (int i = 0; i < (threaded ? 1 : count); ++i)
+                for (int i = 0; i < (threaded ? 1 : count) && !has_failed_enough(); ++i)
                     if (is_chosen(random.bits())) verify_way(kernel, way, adjust, random);
 }
 
@@ -93,7 +100,14 @@ TEST(paths, are_accurate_and_have_the_same_bits) {
 }
 
 TEST(paths, touch_nothing_between_columns) {
-    verify_every_way(2, [](scenario& s, random_source&) { s.a.fenced = s.b.fenced = s.c.fenced = true; });
+    verify_every_way(2, [](scenario& s, random_source&) {
+        s.a.fenced = s.b.fenced = s.c.fenced = true;
+        // Each line takes a mapping, so a long k must run along the lines.
+        if (s.k > 100) {
+            s.a.row_major = true;
+            s.b.row_major = false;
+        }
+    });
 }
 
 TEST(paths, carry_nan_and_inf_to_the_right_elements) { verify_every_way(data_kind::non_finite); }

@@ -114,6 +114,7 @@ void add_circumstances(field_list& list, scenario& s) {
     list.add("transpose", s.forced.transpose);
     list.add("all_threads", s.forced.all_threads);
     list.add("no_dot", s.forced.no_dot);
+    list.add("plain_kc", s.forced.plain_kc);
     list.add("threads", s.threads);
     list.add("l3_groups", s.l3_groups);
     list.add("workers", s.workers, {"pool", "helpers", "together"});

@@ -130,18 +130,25 @@ double effort() {
     return text != nullptr && std::string_view(text) == "quick" ? quick : setting("PENTAD_TEST_EFFORT", 1);
 }
 
-void verify(const scenario& s) {
+bool has_failed_enough() {
     constexpr int most_failures_shown = 3;
-    if (failures_in_test >= most_failures_shown) return;
+    return failures_in_test >= most_failures_shown;
+}
+
+void fail(const std::string& fault, const scenario& s, const detail::plan& how) {
+    ++failures_in_test;
+    ADD_FAILURE() << fault << "\n" << description(s, how);
+}
+
+void verify(const scenario& s) {
+    if (has_failed_enough()) return;
     const scenario valid = made_valid(s);
     const report first = run_in_view(valid);
     if (first.fault.empty()) return;
-    ++failures_in_test;
     const scenario smallest = shrunk(valid, fails_here);
     const report last = run_in_view(smallest);
-    if (last.fault.empty())
-        ADD_FAILURE() << first.fault << " (not every time)\n" << description(valid, first.how);
-    else ADD_FAILURE() << last.fault << "\n" << description(smallest, last.how);
+    if (last.fault.empty()) fail(first.fault + " (not every time)", valid, first.how);
+    else fail(last.fault, smallest, last.how);
 }
 
 bool is_chosen(std::uint64_t lot) {

@@ -13,6 +13,14 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 /// Half of the non-finite scenarios hold no NaN, so that one in the result proves an invalid operation.
 bool inputs_hold_nan(const scenario& s) { return s.data == data_kind::non_finite && s.seed % 2 == 1; }
 
+/// Without unpacked tiles, gemmt can only compute a tile on the diagonal whole.
+bool computes_other_triangle(const scenario& s) {
+    return s.op == operation::gemmt && with_element_type(s.type, [&]<class T>(T) {
+               const auto* slots = config_of(s).get<T>().kernel->slots;
+               return slots == nullptr || slots->row_panel == nullptr;
+           });
+}
+
 /// Makes an operand in the widest type, to be rounded to the scenario's.
 class operand_maker {
 public:
@@ -187,7 +195,8 @@ std::string check_flags(const scenario& s, int raised, bool result_has_nan) {
                                s.function == activation::gelu ||
                                (s.op == operation::trsm && s.data == data_kind::zeros);
     const bool invalid = (raised & FE_INVALID) != 0;
-    if (invalid && !result_has_nan && !may_lose_nan) return "it raised a false invalid flag";
+    if (invalid && !result_has_nan && !may_lose_nan && !(has_infinities && computes_other_triangle(s)))
+        return "it raised a false invalid flag";
     if (!invalid && result_has_nan && !inputs_hold_nan(s) && !multiplies_bf16_pairs(s))
         return "it made a NaN, but the invalid flag is clear";
     if ((raised & FE_UNDERFLOW) != 0 && !may_underflow) return "it raised a false underflow flag";

@@ -14,13 +14,15 @@ dense<T> values_of(const scenario& s, role operand, index_t item = 0);
 
 template <class T>
 T value_of(scalar x) {
+    // Constants, since a conversion at run time would follow the rounding mode.
     using real = detail::real_t<T>;
+    constexpr real large = real{13} / 10, middling = real{-7} / 10, small = real{3} / 10;
     if constexpr (detail::is_complex<T>) {
-        if (x == scalar::imaginary) return {0, static_cast<real>(-0.9)};
-        if (x == scalar::general) return {static_cast<real>(-0.7), static_cast<real>(0.3)};
+        if (x == scalar::imaginary) return {0, middling};
+        if (x == scalar::general) return {middling, small};
     }
     if (x == scalar::zero) return 0;
-    return static_cast<real>(x == scalar::one ? 1 : x == scalar::minus_one ? -1 : 1.3);
+    return x == scalar::one ? 1 : x == scalar::minus_one ? -1 : large;
 }
 
 template <class T>

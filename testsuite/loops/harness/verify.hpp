@@ -9,6 +9,9 @@ namespace pentad::test {
 /// test has failed a few times. Any thread may call it.
 void verify(const scenario& s);
 
+void fail(const std::string& fault, const scenario& s, const detail::plan& how);
+bool has_failed_enough();
+
 /// PENTAD_TEST_EFFORT, from 0 to 1 or `quick`: the share of the cases that run.
 double effort();
 
