@@ -83,7 +83,7 @@ private:
         for (range rows{ic.first, ic.first}; rows.last < ic.last;) {
             rows = {rows.last, rows.last + panel_rows(ic.last - rows.last)};
             const strided<const T> a = a_block(rows.first, depth);
-            if (how_.prefetch_a) look_ahead_in_a(a, ic, rows, cols, depth);
+            if (how_.prefetch_a) ahead_ = first_use ? look_ahead_in_a(a, ic, rows, cols, depth) : lookahead{};
 
             if (how_.a == a_access::in_place) {
                 p_.a = {nullptr, a.rs, a.cs};
@@ -155,13 +155,13 @@ private:
     }
 
     /// The next row panel, or after the last one the first of the next k block.
-    void look_ahead_in_a(strided<const T> a, range ic, range rows, range cols, range depth) {
+    lookahead look_ahead_in_a(strided<const T> a, range ic, range rows, range cols, range depth) const {
         if (work_.a_traits.packed != nullptr) {
             a.data += mr_ * depth.size();
         } else {
             a = rows.last < ic.last ? a.from(rows.size(), 0) : a.from(ic.first - rows.first, depth.size());
         }
-        ahead_ = look_ahead(a, mr_, depth.size(), tiles_in(rows, cols), depth.size());
+        return look_ahead(a, mr_, depth.size(), tiles_in(rows, cols), depth.size());
     }
 
     void look_ahead_in_b(const region<sum>& task, range ic, range depth, range cols) {

@@ -145,13 +145,17 @@ private:
     bool wants_transpose() const {
         if (a_.prepacked || b_.prepacked) return b_.prepacked;
         if (r_.forced.transpose >= 0) return r_.forced.transpose == 1;
+        const bool is_thin = std::min(a_.extent, b_.extent) <= thin_panels * tile_.mr;
         const bool by_layout = s_.has_c && !a_.contiguous_in_c() && b_.contiguous_in_c();
-        if (s_.triangle || s_.k == 0 || s_.tiny_either_way || !tile_.has_direct || both_long())
-            return by_layout;
+        if (s_.triangle || s_.k == 0 || s_.tiny_either_way || !tile_.has_direct || !is_thin) return by_layout;
         return cycles(b_, a_) < cycles(a_, b_);
     }
 
-    bool both_long() const { return std::min(a_.extent, b_.extent) >= packed_min_panels * tile_.mr; }
+    /// The direct tiles need one operand's k block to stay in L2 while the other passes by once.
+    bool needs_both_packed() const {
+        if (a_.extent <= direct_max_panels * tile_.mr && stays_in(caches_.l2, bytes(a_.extent, kc_) / 2)) return false;
+        return b_.extent > direct_max_cols || !stays_in(caches_.l2, bytes(b_.extent, kc_));
+    }
 
     path chain_route() const {
         if (!tile_.has_direct) return path::packed;
@@ -160,7 +164,7 @@ private:
         const bool can_stream = a_.contiguous() && !a_.prepacked && !s_.triangle;
         if (forced(path::packed) || forced(path::direct)) return r_.forced.route;
         if (forced(path::stream)) return can_stream ? path::stream : path::direct;
-        if (both_long()) return path::packed;
+        if (needs_both_packed()) return path::packed;
         return can_stream && is_large(a_) && a_.extent > tile_.mr && b_.extent * s_.parts <= stream_max_cols
                    ? path::stream
                    : path::direct;
@@ -206,7 +210,7 @@ private:
         // Three times NR is a whole number of tiles at every height.
         how_.blocks.nc = even_block(n, fitting_in(caches_.l2 / (how_.prefetch_b ? 6 : 2), kc_, 3 * tile_.nr),
                                     3 * tile_.nr);
-        how_.blocks.nc = std::min(how_.blocks.nc, n);
+        if (how_.blocks.nc > n || (!how_.prefetch_b && stays_in(caches_.l2, bytes(n, kc_)))) how_.blocks.nc = n;
 
         const index_t b_stride = b_.k_stride * s_.element_bytes;
         const bool b_aliases = aliases_in_l1(b_stride) && kc_ > columns_that_l1_holds(b_stride);

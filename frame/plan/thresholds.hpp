@@ -59,8 +59,13 @@ inline constexpr index_t copy_a_min_cols = 24;
 /// columns.
 inline constexpr index_t grouped_min_extent = 16;
 
-/// With both sides of C at least this many row panels long, packing both operands costs next to nothing.
-inline constexpr index_t packed_min_panels = 16;
+/// Up to this many row panels of A, packing B would cost more than the five loops gain.
+inline constexpr index_t direct_max_panels = 6;
+/// A row panel touches every column of C. With more than this, they outnumber the pages that the TLB keeps.
+inline constexpr index_t direct_max_cols = 512;
+
+/// With this many row panels of X each, threads can afford to read the whole triangle separately.
+inline constexpr index_t ample_panels = 16;
 
 /// The order of a triangle's diagonal blocks: a row panel of X and its copy then share L1.
 inline constexpr index_t triangle_block = 128;

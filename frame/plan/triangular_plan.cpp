@@ -36,7 +36,7 @@ plan make_plan(const triangular_problem<T>& p, const resources& r) noexcept {
     how.task_n = how.task_k = p.n;
     // Right-hand sides are independent, but each thread then reads the whole triangle. With too few of them
     // to repay that, the threads share each product and each diagonal block instead.
-    const bool many_rows = p.m / how.threads >= std::min(p.n / 8, packed_min_panels * panel_rows);
+    const bool many_rows = p.m / how.threads >= std::min(p.n / 8, ample_panels * panel_rows);
     if (how.threads > 1 && p.m > panel_rows && (p.n <= how.blocks.kc || many_rows)) {
         how.task_m = round_up(ceil_div(p.m, how.threads), lanes);
     }
