@@ -144,6 +144,7 @@ void race_microkernels(table& results, const kernel_choice& kernels, const race_
 int bench_command(const bench_options& wanted) {
     unsetenv("PENTAD_VERBOSE");  // it may be left over from making the log that is to be replayed
     if (wanted.offset % 8 != 0) throw input_error(join("--offset is a multiple of 8, not ", wanted.offset));
+    load_topology_without_plugins();
     const kernel_choice kernels(wanted.kernel);
     if (wanted.threads > 0) set_num_threads(wanted.threads);
 

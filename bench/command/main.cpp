@@ -11,6 +11,13 @@
 namespace pentad::bench {
 namespace {
 
+/// Shows an option's argument, but not the other options that it needs or excludes.
+struct brief_formatter : CLI::Formatter {
+    std::string make_option_opts(const CLI::Option* option) const override {
+        return option->get_expected_min() > 0 ? ' ' + option->get_type_name() : "";
+    }
+};
+
 CLI::App* add_command(CLI::App& app, const char* name, const char* summary, const std::string& examples) {
     return app.add_subcommand(name, summary)->footer("Examples:" + replaced(examples, "\n    ", "\n  "));
 }
@@ -108,7 +115,8 @@ int dispatch(int argc, char** argv) {
     CLI::App app("Pentad, a matrix-multiply engine.", "pentad");
     app.set_version_flag("--version", join("pentad ", pentad_version()), "Print the version and exit");
     app.require_subcommand(0, 1);
-    app.get_formatter()->column_width(24);
+    app.formatter(std::make_shared<brief_formatter>());
+    app.get_formatter()->column_width(22);
     app.failure_message([](const CLI::App*, const CLI::Error& error) {
         return join("pentad: ", error.what(), "\nRun with --help for the options and examples.\n");
     });

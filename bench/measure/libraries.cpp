@@ -7,6 +7,7 @@
 #include "bench/input_error.hpp"
 #include "bench/shapes/parse.hpp"
 #include "bench/text.hpp"
+#include "config/topology.hpp"
 
 namespace pentad::bench {
 namespace {
@@ -168,6 +169,14 @@ named_library parse_library(const std::string& text) {
         if (lower_case(path) == known) return {name, file};
     if (path.find('/') == std::string::npos && access(path.c_str(), F_OK) == 0) path = "./" + path;
     return {name, path};
+}
+
+void load_topology_without_plugins() {
+    constexpr const char* variable = "HWLOC_PLUGINS_PATH";
+    if (std::getenv(variable) != nullptr) return;
+    setenv(variable, "/dev/null", 0);
+    detail::host_topology();
+    unsetenv(variable);
 }
 
 entrant library_entrant(const named_library& which) {

@@ -39,6 +39,10 @@ struct named_library {
 /// From "NAME=PATH", a path, or one of the names blis, openblas, mkl, onednn and libxsmm.
 named_library parse_library(const std::string& text);
 
+/// Call this before anything asks for the topology. hwloc's plugins would bring in the system's C++ runtime,
+/// and then a library that needs a newer one could not be loaded.
+void load_topology_without_plugins();
+
 /// For a library with the Fortran BLAS symbols, oneDNN or LIBXSMM.
 entrant library_entrant(const named_library& which);
 

@@ -44,6 +44,7 @@ int run_studies(int argc, char** argv) {
                                              {"help", no_argument, nullptr, 'h'},
                                              {}}};
     study_options wanted{.peers = {}, .how = {.after_row = print_row}};
+    load_topology_without_plugins();
     std::string folder;
     for (int letter = 0; (letter = getopt_long(argc, argv, "h", options.data(), nullptr)) != -1;) {
         switch (letter) {
