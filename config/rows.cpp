@@ -48,6 +48,7 @@ constexpr std::array rows{
         .d = {.mc = 48, .kc = 512},
         .c = {.mc = 48, .kc = 512},
         .z = {.mc = 36, .kc = 384},
+        .i8 = {.mc = 96, .kc = 1024},
     },
     config_row{
         .name = "haswell",  // to Comet Lake

@@ -60,10 +60,10 @@ foreach file : kernel_files
   endif
 endforeach
 
-# Scheduling before register allocation makes GCC spill in tiles that use every register.
+# Moving instructions before register allocation makes GCC spill in tiles that use every register.
 kernel_args = cpp.get_supported_arguments('-Wno-psabi', '-fno-stack-protector', '-falign-loops=32')
 if cpp.get_id() == 'gcc'
-  kernel_args += ['-fno-schedule-insns']
+  kernel_args += ['-fno-schedule-insns', '-fno-tree-ter']
 endif
 
 # Sanitizers instrument only the portable kernels. The others keep the flags of an ordinary build, so that

@@ -36,12 +36,14 @@ struct tile_args<detail::int8> {
 
 namespace detail {
 
-/// Equally spaced runs of memory that a later row panel reads. The tiles prefetch them a few lines at a time.
+/// Equally spaced runs of memory that later tiles read. The present ones prefetch them, a few pairs of cache
+/// lines at a time, and keep their place here.
 struct lookahead {
     const char* run = nullptr;
-    index_t offset = 0, run_bytes = 0, stride = 0;
-    index_t burst = 0;             // lines at a time
+    index_t offset = 0, run_bytes = 0, stride = 0, runs = 0;
+    index_t burst = 0;             // pairs at a time
     index_t interval = INT64_MAX;  // steps of k between bursts
+    const lookahead* then = nullptr;
 };
 
 /// C = alpha A B + beta C, where A is m x k and B is k x n.

@@ -1,7 +1,9 @@
 // Many problems of one shape: planned once, and shared among threads across or within the problems.
+#include <array>
 #include <atomic>
 
 #include "frame/loops/engine.hpp"
+#include "frame/loops/lookahead.hpp"
 #include "frame/loops/prepack.hpp"
 #include "frame/loops/serial.hpp"
 #include "frame/plan/sharing.hpp"
@@ -66,6 +68,51 @@ private:
     prepacked<T> packed_;
 };
 
+/// Has the tiles of one problem prefetch the operands of the next, as `auxinfo_t` does in the five loops.
+template <class T>
+class next_problem {
+public:
+    next_problem(job<T>& work, const job<T>& first, const batch<T>& items) : first_(first), items_(items) {
+        using sum = sum_t<T>;
+        if (first.c.data == nullptr || first.a_traits.packed != nullptr) return;
+        pattern_ = {runs_of(first.a, first.m, first.k), runs_of(first.b, first.k, first.n),
+                    runs_of<sum>({first.c.data, first.c.rs, first.c.cs}, first.m, first.n)};
+        const index_t pairs = pairs_in(pattern_[0]) + pairs_in(pattern_[1]) + pairs_in(pattern_[2]);
+        const auto bytes = static_cast<double>(pairs * 2 * cache_line);
+        const index_t l2 = first.tuning.caches.l2;
+        // The hardware prefetcher runs on from one short operand into the next by itself.
+        if (bytes < thresholds::page_bytes || !thresholds::stays_in(l2, bytes) ||
+            thresholds::stays_in(l2, bytes * static_cast<double>(items.count)))
+            return;
+        const index_t tiles = std::max<index_t>(first.m * first.n / (first.how.mr * first.how.nr), 1);
+        for (lookahead& each : pattern_) each = paced(each, pairs, tiles, first.k);
+        work.ahead = ahead_.data();
+        wanted_ = true;
+    }
+
+    void look_past(index_t item) {
+        if (!wanted_) return;
+        product<T> next;
+        point_at(next, first_, items_, std::min(item + 1, items_.count - 1));
+        ahead_ = pattern_;
+        aim(0, first_.a.data, next.a.data), aim(1, first_.b.data, next.b.data),
+            aim(2, first_.c.data, next.c.data);
+        ahead_[0].then = &ahead_[1], ahead_[1].then = &ahead_[2];
+    }
+
+private:
+    void aim(int operand, const void* was, const void* is) {
+        if (ahead_[operand].runs > 0)
+            ahead_[operand].run =
+                static_cast<const char*>(is) + (ahead_[operand].run - static_cast<const char*>(was));
+    }
+
+    const job<T>& first_;
+    const batch<T>& items_;
+    std::array<lookahead, 3> pattern_, ahead_;
+    bool wanted_ = false;
+};
+
 /// Runs whole problems on each thread. Returns false, with nothing done, if there is no workspace to be had.
 template <class T>
 bool run_across(const job<T>& first, const batch<T>& items, int team, bool brief, executor* threads) {
@@ -81,12 +128,14 @@ bool run_across(const job<T>& first, const batch<T>& items, int team, bool brief
     alignas(cache_line) std::atomic<index_t> claimed{0};
     auto member_work = [&](int member) {
         job<T> work = first;
+        next_problem<T> hints(work, first, items);
         for (range task;
              !(task = range{0, items.count}.block(claimed.fetch_add(1, std::memory_order_relaxed), share))
                   .empty();) {
             if (how.route == path::tiny) {
                 for (index_t item = task.first; item < task.last; ++item) {
                     point_at(work, first, items, item);
+                    hints.look_past(item);
                     work.kernel.slots->tiny(work);
                 }
                 continue;
@@ -96,6 +145,7 @@ bool run_across(const job<T>& first, const batch<T>& items, int team, bool brief
                 if (number == regions) number = 0, ++task.first;
                 if (task.empty()) return false;
                 point_at(work, first, items, task.first);
+                if (number == 0) hints.look_past(task.first);
                 next = work.part_of_c(range{0, work.m}.block(number % down, how.task_m),
                                       range{0, work.n}.block(number / down, how.task_n));
                 ++number;
@@ -124,7 +174,7 @@ plan execute_batch(const problem<T>& shape, const batch<T>& items, const resourc
                         threads_for(how.cycles, r) < team;
     if (across && shape.alpha != sum_t<T>{} && shape.k > 0) {
         problem<T> located = shape;
-        if (items.c.pointers != nullptr) located.c.data = items.c.pointers[0];
+        point_at(located, shape, items, 0);
         job<T> first(located, how, *r.tuning);
         batch<T> turned = items;
         if (how.transpose) std::swap(turned.a, turned.b);

@@ -36,6 +36,7 @@ public:
     void run(const region<sum>& task) {
         const auto [mc, kc, nc] = how_.blocks;
         p_.c = task.c;
+        if (!how_.prefetch_a && !how_.prefetch_b && work_.ahead != nullptr) p_.ahead = work_.ahead;
         for (const range ic : blocks(task.rows, mc)) {
             for (const range pc : blocks(task.depth, kc)) {
                 p_.k = pc.size();

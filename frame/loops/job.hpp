@@ -92,14 +92,16 @@ struct job : problem<T> {
     void finish(sum* tile, index_t ld, range rows, range cols) const {
         const epilogue<sum>& last = *this->after;
         if constexpr (std::is_floating_point_v<sum>) {
-            pointwise<sum> step = last.builtin;
-            if (how.transpose) std::swap(step.row_bias, step.col_bias);
-            step.col_bias_first = how.transpose;
-            if (step.row_bias != nullptr) step.row_bias += rows.first;
-            if (step.col_bias != nullptr) step.col_bias += cols.first;
-            if (step.row_bias != nullptr || step.col_bias != nullptr || step.function != activation::none ||
-                step.clamps) {
-                sum_slots<T>(tuning).finish(step, tile, ld, rows.size(), cols.size());
+            const pointwise<sum>& all = last.builtin;
+            if (all.row_bias != nullptr || all.col_bias != nullptr || all.function != activation::none ||
+                all.clamps) {
+                const auto from = [](const sum* bias, range part) {
+                    return bias == nullptr ? bias : bias + part.first;
+                };
+                sum_slots<T>(tuning).finish({from(how.transpose ? all.col_bias : all.row_bias, rows),
+                                             from(how.transpose ? all.row_bias : all.col_bias, cols),
+                                             all.function, all.clamps, all.low, all.high, how.transpose},
+                                            tile, ld, rows.size(), cols.size());
             }
         }
         if (last.on_tile == nullptr) return;

@@ -5,31 +5,44 @@
 
 namespace pentad::detail {
 
-/// Covers an m x n block in the course of `tiles` tiles of `k` steps each.
+/// The runs of an m x n block, at no pace yet. A first line that the block only partly covers may be left
+/// out.
 template <class T>
-lookahead look_ahead(strided<const T> block, index_t m, index_t n, index_t tiles, index_t k) {
+lookahead runs_of(strided<const T> block, index_t m, index_t n) {
     if (block.rs != 1) {
         if (block.cs != 1) return {};
         block = block.transposed();
         std::swap(m, n);
     }
     if (block.cs == m) m *= n, n = 1;
-    const index_t misalignment =
-        static_cast<index_t>(reinterpret_cast<std::uintptr_t>(block.data) % cache_line);
-    const index_t stride = block.cs * index_t{sizeof(T)};
-    const index_t run_bytes =
-        m * index_t{sizeof(T)} + (stride % cache_line == 0 ? misalignment : cache_line / 2);
+    const index_t bytes = m * index_t{sizeof(T)};
+    return {.run = reinterpret_cast<const char*>(block.data) + (bytes - 1) % cache_line,
+            .run_bytes = bytes,
+            .stride = block.cs * index_t{sizeof(T)},
+            .runs = n};
+}
 
+inline index_t pairs_in(const lookahead& ahead) {
+    return ceil_div(ahead.run_bytes, 2 * cache_line) * ahead.runs;
+}
+
+/// Sets the pace at which `pairs` are covered in the course of `tiles` tiles of `k` steps each.
+inline lookahead paced(lookahead ahead, index_t pairs, index_t tiles, index_t k) {
+    if (ahead.runs == 0) return {};
     // Short bursts, so that they do not use up the buffers that the tile's own misses need.
-    constexpr index_t short_burst = 4;
+    constexpr index_t short_burst = 3;
     constexpr index_t shortest_interval = 16;
-    const index_t lines = ceil_div(ceil_div(run_bytes, cache_line) * n, tiles);
-    const index_t bursts = std::min(ceil_div(lines, short_burst), ceil_div(k, shortest_interval));
-    return {.run = reinterpret_cast<const char*>(block.data),
-            .run_bytes = run_bytes,
-            .stride = stride,
-            .burst = ceil_div(lines, bursts),
-            .interval = ceil_div(k, bursts)};
+    const index_t for_each_tile = ceil_div(pairs, tiles);
+    const index_t bursts = std::min(ceil_div(for_each_tile, short_burst), ceil_div(k, shortest_interval));
+    ahead.burst = ceil_div(for_each_tile, bursts);
+    ahead.interval = ceil_div(k, bursts);
+    return ahead;
+}
+
+template <class T>
+lookahead look_ahead(strided<const T> block, index_t m, index_t n, index_t tiles, index_t k) {
+    const lookahead ahead = runs_of(block, m, n);
+    return paced(ahead, pairs_in(ahead), tiles, k);
 }
 
 }  // namespace pentad::detail

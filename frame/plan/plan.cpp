@@ -153,7 +153,8 @@ private:
 
     /// The direct tiles need one operand's k block to stay in L2 while the other passes by once.
     bool needs_both_packed() const {
-        if (a_.extent <= direct_max_panels * tile_.mr && stays_in(caches_.l2, bytes(a_.extent, kc_) / 2)) return false;
+        if (a_.extent <= direct_max_panels * tile_.mr && stays_in(caches_.l2, bytes(a_.extent, kc_) / 2))
+            return false;
         return b_.extent > direct_max_cols || !stays_in(caches_.l2, bytes(b_.extent, kc_));
     }
 
@@ -210,7 +211,8 @@ private:
         // Three times NR is a whole number of tiles at every height.
         how_.blocks.nc = even_block(n, fitting_in(caches_.l2 / (how_.prefetch_b ? 6 : 2), kc_, 3 * tile_.nr),
                                     3 * tile_.nr);
-        if (how_.blocks.nc > n || (!how_.prefetch_b && stays_in(caches_.l2, bytes(n, kc_)))) how_.blocks.nc = n;
+        if (how_.blocks.nc > n || (!how_.prefetch_b && stays_in(caches_.l2, bytes(n, kc_))))
+            how_.blocks.nc = n;
 
         const index_t b_stride = b_.k_stride * s_.element_bytes;
         const bool b_aliases = aliases_in_l1(b_stride) && kc_ > columns_that_l1_holds(b_stride);

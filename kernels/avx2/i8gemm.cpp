@@ -12,7 +12,7 @@ struct multiply_pairs {
     using a_packed = std::int16_t;
     using b_packed = std::int16_t;
     static constexpr int vectors = 2;
-    static constexpr int cols = 6;
+    static constexpr int cols = 4;
 
     template <class Words>
     PENTAD_INLINE static Words multiply_add(Words a, Words b, Words sums) {
@@ -20,6 +20,12 @@ struct multiply_pairs {
             Words, _mm256_madd_epi16(__builtin_bit_cast(__m256i, a), __builtin_bit_cast(__m256i, b)));
         asm("" : "+x"(sums));  // or the compiler regroups the additions of unrolled steps, and spills
         return sums;
+    }
+
+    template <class Words>
+    PENTAD_INLINE static Words add_halves(Words a, Words b) {
+        return __builtin_bit_cast(
+            Words, _mm256_add_epi16(__builtin_bit_cast(__m256i, a), __builtin_bit_cast(__m256i, b)));
     }
 };
 

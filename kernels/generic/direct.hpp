@@ -10,14 +10,19 @@ namespace pentad::kernels {
 namespace {
 
 PENTAD_INLINE void prefetch_burst(lookahead& ahead) {
-    for (index_t lines = ahead.burst; lines > 0; --lines) {
-        prefetch(ahead.run + ahead.offset);
-        ahead.offset += line_bytes;
-        if (ahead.offset >= ahead.run_bytes) {
-            ahead.offset = 0;
-            ahead.run += ahead.stride;
-        }
+    index_t offset = ahead.offset;
+    for (index_t pairs = ahead.burst; pairs > 0; --pairs) {
+        prefetch(ahead.run + offset);
+        prefetch(ahead.run + offset + line_bytes);
+        offset += index_t{2} * line_bytes;
+        if (offset < ahead.run_bytes) continue;
+        offset = 0;
+        ahead.run += ahead.stride;
+        if (--ahead.runs > 0) continue;
+        ahead = ahead.then != nullptr ? *ahead.then : lookahead{};
+        return;
     }
+    ahead.offset = offset;
 }
 
 /// Computes one tile, MV vectors by NR elements. With `Copies`, A is also stored at `copy`, which hides
@@ -174,7 +179,8 @@ private:
     [[gnu::noinline]] static void tiny_copied(const product<T>& p) {
         alignas(line_bytes) typename V::real buffer[mr * tiny_copy_depth * parts<T>];
         auto* const panel = reinterpret_cast<T*>(buffer);
-        const product<T> copied{p.m, p.n, p.k, {panel, 1, mr}, p.b, p.c, p.alpha, p.beta, p.conj_a, p.conj_b};
+        const product<T> copied{p.m,     p.n,    p.k,      {panel, 1, mr}, p.b,    p.c,
+                                p.alpha, p.beta, p.conj_a, p.conj_b,       p.ahead};
         for (index_t i = 0, rows = 0; i < p.m; i += rows) {
             rows = next_panel_rows(p.m - i, mr, lanes);
             copy<Isa>(panel, mr, p.a.from(i, 0), rows, p.k);

@@ -16,6 +16,7 @@ struct dot {
 
     static constexpr int chains = 4;  // for each column: four real rows, or two complex ones
     static constexpr int rows = chains / parts<T>;
+    static constexpr index_t lanes = V::lanes / parts<T>;
     static constexpr int max_cols = Isa::registers == 16 ? 3 : 6;
     using sums_column = column<V, chains>;
 
@@ -26,15 +27,19 @@ struct dot {
         // The tiles of one group of rows each prefetch their share of the next group.
         const index_t pace = (V::lanes * static_cast<index_t>(sizeof(real_t<T>)) + tiles - 1) / tiles;
         const index_t share = p.k * static_cast<index_t>(sizeof(T)) / tiles;
-        // A lone tile on long rows looks along them instead, as the next group is too far off to stay in L1.
-        constexpr index_t page = 4096 / sizeof(T);
-        const index_t distance = tiles == 1 && p.k >= page ? page / 8 : rows * p.a.rs;
+        // A lone tile on long rows looks along them until they near their end, as the next group is too far
+        // off to stay in L1.
+        constexpr index_t along = 1024 / sizeof(T);
+        const bool looks_along = tiles == 1 && p.k >= 2 * along;
+        const index_t distance = looks_along ? along : rows * p.a.rs;
+        const index_t turn = looks_along ? (p.k - along) / lanes * lanes : p.k;
         for (index_t i = 0; i < m; i += rows, a += rows * p.a.rs, c += rows * p.c.rs) {
             const auto* ahead = reinterpret_cast<const char*>(a + distance);
             for (index_t t = 0, j = 0; t < tiles; ++t, ahead += share) {
                 const index_t cols = narrow + (t < wide_tiles ? 1 : 0);
                 tile_for(cols, std::make_integer_sequence<int, max_cols>{})(
-                    p, {a, b + j * p.b.cs, c + j * p.c.cs, smaller<index_t>(rows, m - i), ahead, pace});
+                    p, {a, b + j * p.b.cs, c + j * p.c.cs, smaller<index_t>(rows, m - i), ahead, pace,
+                        a + turn, (rows * p.a.rs - turn - along) * static_cast<index_t>(sizeof(T))});
                 j += cols;
             }
         }
@@ -47,7 +52,9 @@ private:
         sum* c;
         index_t m;
         const char* ahead;
-        index_t pace;  // bytes that `ahead` advances for each step
+        index_t pace;   // bytes that `ahead` advances for each step
+        const T* turn;  // when A gets here, `ahead` leaps
+        index_t leap;
     };
     using tile_function = void (*)(const product<sum>&, const place&);
 
@@ -90,11 +97,13 @@ private:
         const auto all = [](reg x) PENTAD_INLINE_LAMBDA { return x; };
 
         const char* ahead = at.ahead;
+        const auto* const turn = reals(at.turn);
         const auto* const end = a + length / V::lanes * V::lanes;
         for (; a != end; a += V::lanes, b += V::lanes, ahead += at.pace) {
             PENTAD_UNROLL
             for (int i = 0; i < rows; ++i) prefetch(ahead + row[i] * static_cast<index_t>(sizeof(*a)));
             step(0, all);
+            if (a == turn) ahead += at.leap;
         }
         const index_t rest = length % V::lanes;
         if (rest > 0) {

@@ -7,6 +7,7 @@
 //   a_packed, b_packed         the types in the panels. Unsigned bytes hold x + 128.
 //   vectors, cols              the tile
 //   multiply_add(a, b, sums)   on vectors of words
+//   add_halves(a, b)           optional, for 16-bit elements: turns on Winograd's inner product
 #pragma once
 
 #include "kernels/generic/microkernel.hpp"
@@ -23,8 +24,14 @@ struct grouped {
     static constexpr int lanes = base::bytes / 4;
     static constexpr int mr = Dot::vectors * lanes;
     static constexpr int nr = Dot::cols;
-    /// Integer panels end with the sum of each row, from which the tile accounts for the zero points.
-    static constexpr int trailer_bytes = integer ? 4 : 0;
+    /// Winograd: a0 b0 + a1 b1 = (a0 + b1)(a1 + b0) - a0 a1 - b0 b1. The last two terms belong to one operand
+    /// each, so half the multiplications become additions, which more units can do. In integers it is exact.
+    static constexpr bool winograd = requires(vec<std::uint32_t, lanes> x) { Dot::add_halves(x, x); };
+    static constexpr int depth = winograd ? 2 : 1;  // words of k in a step
+    /// Integer panels end with the sum of each row, for the zero points, and then with its Winograd term.
+    static constexpr int trailer_bytes = integer ? 4 * depth : 0;
+
+    static index_t words_for(index_t k) { return (k + group * depth - 1) / (group * depth) * depth; }
 
     /// Words, which are unsigned for integers so that their sums wrap.
     struct words {
@@ -37,7 +44,23 @@ struct grouped {
         PENTAD_INLINE static void store(real* to, reg x) { __builtin_memcpy(to, &x, sizeof x); }
         PENTAD_INLINE static reg fma(reg a, reg b, reg sums) { return Dot::multiply_add(a, b, sums); }
         PENTAD_INLINE static void keep(reg x) {
-            widest<base, float>::keep(__builtin_bit_cast(vec<float, lanes>, x));
+            if constexpr (requires { base::keep_in_register(x); }) base::keep_in_register(x);
+        }
+        PENTAD_INLINE static void add_two_steps(auto& sums, const real* a, const real* b) {
+            const auto a0 = column<words, Dot::vectors>::load(a);
+            const auto a1 = column<words, Dot::vectors>::load(a + mr);
+            PENTAD_UNROLL
+            for (int j = 0; j < nr; ++j) {
+                const reg b0 = broadcast(b[j]);
+                const reg b1 = broadcast(b[nr + j]);
+                PENTAD_UNROLL
+                for (int i = 0; i < Dot::vectors; ++i) {
+                    sums.col[j].v[i] =
+                        fma(Dot::add_halves(a0.v[i], b1), Dot::add_halves(a1.v[i], b0), sums.col[j].v[i]);
+                }
+                sums.col[j].keep();
+            }
+            a0.keep(), a1.keep();
         }
         PENTAD_INLINE static reg broadcast(real x) {
             return __builtin_bit_cast(reg,
@@ -48,10 +71,11 @@ struct grouped {
 
     static void run(const tile_args<T>& t, const auxinfo_t& next) {
         on_whole_tile<mr, nr>(t, [&](sum_t<T>* c, index_t ldc) PENTAD_INLINE_LAMBDA {
-            const index_t steps = (t.k + group - 1) / group;
+            const index_t steps = words_for(t.k);
             const auto* a = reinterpret_cast<const word*>(t.a);
             const auto* b = reinterpret_cast<const word*>(t.b);
-            const auto sums = multiply_panels<words, sum_t<T>, Dot::vectors, nr>(a, b, steps, next);
+            const auto sums =
+                multiply_panels<words, sum_t<T>, Dot::vectors, nr, depth>(a, b, steps / depth, next);
             if constexpr (integer) {
                 fold_integers(sums, t, a + steps * mr, b + steps * nr, reinterpret_cast<word*>(c), ldc);
             } else {
@@ -68,7 +92,7 @@ struct grouped {
 
     template <class Packed, int Width>
     static void pack(const pack_args<T>& args) {
-        const index_t steps = (args.k + group - 1) / group;
+        const index_t steps = words_for(args.k);
         const index_t panel_bytes =
             ((steps * 4 + trailer_bytes) * Width + line_bytes - 1) / line_bytes * line_bytes;
         const std::uint8_t flip = args.is_unsigned != std::is_same_v<Packed, std::uint8_t> ? 0x80 : 0;
@@ -90,6 +114,7 @@ struct grouped {
                 }
             }
             if constexpr (integer) append_row_sums<Packed, Width>(out, steps);
+            if constexpr (winograd) append_winograd_terms<Packed, Width>(out, steps);
         }
     }
 
@@ -100,10 +125,12 @@ private:
         const word a_zero = t.a_zero + (std::is_unsigned_v<typename Dot::a_packed> ? 128 : 0);
         const word b_zero = t.b_zero;
         const bool adds = t.beta != 0;
-        const auto by_row = column<words, Dot::vectors>::load(a_sums) * words::broadcast(b_zero);
+        auto by_row = column<words, Dot::vectors>::load(a_sums) * words::broadcast(b_zero);
+        if constexpr (winograd) by_row = by_row + column<words, Dot::vectors>::load(a_sums + mr);
         PENTAD_UNROLL
         for (int j = 0; j < nr; ++j, c += ldc) {
-            const word by_column = a_zero * (b_sums[j] - static_cast<word>(t.k) * b_zero);
+            const word by_column =
+                a_zero * (b_sums[j] - static_cast<word>(t.k) * b_zero) + (winograd ? b_sums[nr + j] : 0);
             auto x = adds ? column<words, Dot::vectors>::load(c) : column<words, Dot::vectors>::zero();
             PENTAD_UNROLL
             for (int i = 0; i < Dot::vectors; ++i) x.v[i] += sums.col[j].v[i] - by_row.v[i] - by_column;
@@ -184,14 +211,26 @@ private:
             totals[i / group % Width] += panel[i];
         __builtin_memcpy(panel + steps * Width * group, totals, sizeof totals);
     }
+
+    template <class Packed, int Width>
+    static void append_winograd_terms(Packed* panel, index_t steps) {
+        constexpr int row = Width * group;
+        word partial[row] = {};
+        for (index_t step = 0; step < steps; step += depth, panel += index_t{depth} * row) {
+            for (int i = 0; i < row; ++i) partial[i] += panel[i] * panel[row + i];
+        }
+        word totals[Width] = {};
+        for (int i = 0; i < row; ++i) totals[i / group] += partial[i];
+        __builtin_memcpy(panel + row, totals, sizeof totals);
+    }
 };
 
 template <class Dot, class G = grouped<Dot>>
 inline constexpr kernel_slots<typename Dot::element> grouped_slots{
     .pack_a = &G::template pack<typename Dot::a_packed, G::mr>,
     .pack_b = &G::template pack<typename Dot::b_packed, G::nr>,
-    .a_format = {4 / G::group, G::group, G::trailer_bytes},
-    .b_format = {4 / G::group, G::group, G::trailer_bytes},
+    .a_format = {4 / G::group, G::group* G::depth, G::trailer_bytes},
+    .b_format = {4 / G::group, G::group* G::depth, G::trailer_bytes},
 };
 
 template <class Dot>

@@ -10,25 +10,28 @@ inline constexpr int k_unroll = 4;
 
 /// Runs the k loop over packed panels, and prefetches for the next call on the way. `Element` is that of C.
 /// V::fma may be any multiply-add of 32- or 64-bit words, so the low-precision kernels use this loop too.
-template <class V, class Element, int MV, int Chains>
+/// A step takes `Depth` rows of the panels.
+template <class V, class Element, int MV, int Chains, int Depth = 1>
 PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, const typename V::real* b,
                                                   index_t steps, const auxinfo_t& next) {
     constexpr int height = MV * V::lanes;
-    constexpr int b_bytes = k_unroll * Chains * sizeof(*b);
+    constexpr int b_bytes = k_unroll * Depth * Chains * sizeof(*b);
     auto sums = tile<V, MV, Chains>::zero();
     const auto step = [&]() PENTAD_INLINE_LAMBDA {
-        const auto a_column = column<V, MV>::load(a);
-        if constexpr (V::isa::fma_by_lane) {
+        if constexpr (Depth == 2) {
+            V::add_two_steps(sums, a, b);
+        } else if constexpr (V::isa::fma_by_lane) {
+            const auto a_column = column<V, MV>::load(a);
             PENTAD_UNROLL
             for (int j = 0; j < Chains; ++j) {
                 sums.col[j].add_product(a_column,
                                         V::broadcast(V::load(b + j / V::lanes * V::lanes)[j % V::lanes]));
             }
         } else {
-            sums.add_outer_product(a_column, b, 1);
+            sums.add_outer_product(column<V, MV>::load(a), b, 1);
         }
-        a += height;
-        b += Chains;
+        a += Depth * height;
+        b += Depth * Chains;
     };
     const auto* b_next = static_cast<const char*>(next.b_next);
     const auto unrolled_steps = [&]() PENTAD_INLINE_LAMBDA {

@@ -70,30 +70,39 @@ PENTAD_INLINE typename V::reg gelu(typename V::reg x) {
 }
 
 /// The comparisons are written so that a NaN passes through.
-template <class V, class T>
-PENTAD_INLINE void finish_vector(const pointwise<T>& how, T* c, index_t i, index_t j) {
-    auto x = V::load(c + i);
-    if (how.col_bias != nullptr && how.col_bias_first) x += V::broadcast(how.col_bias[j]);
-    if (how.row_bias != nullptr) x += V::load(how.row_bias + i);
-    if (how.col_bias != nullptr && !how.col_bias_first) x += V::broadcast(how.col_bias[j]);
-    if (how.function == activation::relu) x = x < 0 ? typename V::reg{} : x;
-    if (how.function == activation::gelu) x = gelu<V>(x);
-    if (how.clamps) {
-        x = x < how.low ? V::broadcast(how.low) : x;
-        x = x > how.high ? V::broadcast(how.high) : x;
+template <class V, int MV, class T>
+PENTAD_INLINE void finish_rows(const pointwise<T>& how, T* c, index_t ldc, index_t& i, index_t m, index_t n) {
+    using reg = typename V::reg;
+    for (; i + index_t{MV} * V::lanes <= m; i += index_t{MV} * V::lanes) {
+        for (index_t j = 0; j < n; ++j) {
+            auto x = column<V, MV>::load(c + i + j * ldc);
+            const auto map = [&](auto function) PENTAD_INLINE_LAMBDA {
+                PENTAD_UNROLL
+                for (int v = 0; v < MV; ++v) x.v[v] = function(x.v[v]);
+            };
+            const auto add_col_bias = [&](reg y)
+                                          PENTAD_INLINE_LAMBDA { return y + V::broadcast(how.col_bias[j]); };
+            if (how.col_bias != nullptr && how.col_bias_first) map(add_col_bias);
+            if (how.row_bias != nullptr) x = x + column<V, MV>::load(how.row_bias + i);
+            if (how.col_bias != nullptr && !how.col_bias_first) map(add_col_bias);
+            if (how.function == activation::relu)
+                map([](reg y) PENTAD_INLINE_LAMBDA { return y < 0 ? reg{} : y; });
+            if (how.function == activation::gelu) map([](reg y) PENTAD_INLINE_LAMBDA { return gelu<V>(y); });
+            if (how.clamps) {
+                map([&](reg y) PENTAD_INLINE_LAMBDA { return y < how.low ? V::broadcast(how.low) : y; });
+                map([&](reg y) PENTAD_INLINE_LAMBDA { return y > how.high ? V::broadcast(how.high) : y; });
+            }
+            x.store(c + i + j * ldc);
+        }
     }
-    V::store(c + i, x);
 }
 
 template <class Isa, class T>
-void finish(const pointwise<T>& shared, T* c, index_t ldc, index_t m, index_t n) {
-    using V = widest<Isa, T>;
-    const pointwise<T> how = shared;  // a copy, which no store can change
-    for (index_t j = 0; j < n; ++j, c += ldc) {
-        index_t i = 0;
-        for (; i + V::lanes <= m; i += V::lanes) finish_vector<V>(how, c, i, j);
-        for (; i < m; ++i) finish_vector<simd<Isa, T, 1>>(how, c, i, j);
-    }
+void finish(const pointwise<T>& how, T* c, index_t ldc, index_t m, index_t n) {
+    index_t i = 0;
+    finish_rows<widest<Isa, T>, tile_vectors>(how, c, ldc, i, m, n);
+    finish_rows<widest<Isa, T>, 1>(how, c, ldc, i, m, n);
+    finish_rows<simd<Isa, T, 1>, 1>(how, c, ldc, i, m, n);
 }
 
 }  // namespace

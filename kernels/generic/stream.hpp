@@ -25,7 +25,7 @@ struct stream {
 
 private:
     /// Far enough down a column to cover the latency of memory.
-    static constexpr index_t rows_ahead = 384 / sizeof(T);
+    static constexpr index_t rows_ahead = 512 / sizeof(T);
 
     template <int... N>
     PENTAD_INLINE static void by_width(const product<sum>& p, const stream_args<T>& args,
