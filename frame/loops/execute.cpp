@@ -60,6 +60,7 @@ bool run_depth(const job<T>& work, executor* threads) {
     job<T> apart = work;
     apart.alpha = apart.beta = sum{1};
     apart.after = nullptr;
+    apart.real_diagonal = false;  // a complex alpha has yet to meet the imaginary part
 
     const index_t ld = padded_stride<sum>(work.m);
     const index_t block_size = ld * work.n;
