@@ -12,6 +12,11 @@ from pathlib import Path
 # For the programs that no build folder compiles, because the tests build them as a user would.
 STANDALONE_FLAGS = ["-Wall", "-Wextra", "-Iframe/include", "-isystem/usr/include/eigen3"]
 
+# GCC's <omp.h>, less the one attribute that Clang rejects. Debian cannot install Clang 19's own copy
+# without removing that of any other Clang.
+GCC_HEADERS = subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip()
+OPENMP_FLAGS = ["-fopenmp", f"-idirafter{GCC_HEADERS}", "-D__malloc__(...)="]
+
 
 def write_database(build_folders: list[Path], destination: Path) -> set[Path]:
     """Merges the compile commands, one for each file: clang-tidy would repeat itself for every other."""
@@ -27,7 +32,9 @@ def write_database(build_folders: list[Path], destination: Path) -> set[Path]:
 def is_clean(file: Path, database: Path | None) -> bool:
     standard = "-std=c11" if file.suffix == ".c" else "-std=c++20"
     flags = ["-p", str(database)] if database else ["--", standard, *STANDALONE_FLAGS]
-    result = subprocess.run(["clang-tidy-19", "--quiet", str(file), *flags], capture_output=True, text=True)
+    openmp = [f"--extra-arg={flag}" for flag in OPENMP_FLAGS if "openmp.hpp" in file.read_text()]
+    result = subprocess.run(["clang-tidy-19", "--quiet", *openmp, str(file), *flags],
+                            capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout + result.stderr, end="", flush=True)
     return result.returncode == 0

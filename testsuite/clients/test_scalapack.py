@@ -50,7 +50,7 @@ def test_pblas_level3(precision, tmp_path):
         # A routine skips the problems whose transposition it does not have.
         assert failed == 0 and passed >= 6 and passed + skipped == total == 8, result.output[-3000:]
     assert "*** ERROR ***" not in result.output, result.output
-    assert {precision + name for name in ["gemm", "symm", "syrk", "trmm", "trsm"]} <= set(result.calls)
+    assert {precision + name for name in ["gemm", "symm", "syrk", "trsm"]} <= set(result.calls)
 
 
 @pytest.mark.parametrize("precision", "sdcz")

@@ -16,10 +16,10 @@ REFERENCE_FLAGS = f"-L{REFERENCE_BLAS} -L{REFERENCE_LAPACK}"
 SAME_OPTIONS = os.environ["TEST_OPTIONS"]
 
 
-def shell(script, folder, prefix, prelude=""):
+def shell(script, folder, prefix):
     links = "".join(f'{name}() {{ command {name} {REFERENCE_FLAGS} "$@"; }}\n' for name in ("c++", "gfortran"))
     python = f'python3() {{ {sys.executable} "$@"; }}\n'
-    return run(["bash", "-euc", links + python + prelude + script], {**OVER_REFERENCE, "PREFIX": str(prefix)},
+    return run(["bash", "-euc", links + python + script], {**OVER_REFERENCE, "PREFIX": str(prefix)},
                cwd=folder)
 
 
@@ -101,6 +101,19 @@ def test_python(prefix, project, recipe):
     pytest.importorskip("threadpoolctl")
     result = shell(recipe("Python", "sh"), project, prefix)
     assert (result.output.strip(), result.threads) == ("500.0", [1])
+
+
+def test_providers(prefix, project, recipe):
+    build_one_program = "\n".join(recipe("pkg-config", "sh").splitlines()[:3])
+    result = shell(build_one_program + "\n" + recipe("Providers", "sh"), project, prefix)
+    assert PRODUCT in result.output and "provider=openblas" in result.output
+
+
+def test_executors(prefix, project, recipe):
+    shell(recipe("Executors", "sh"), project, prefix)
+    result = run([project / "executors"], {"PENTAD_VERBOSE": "1", "OMP_NUM_THREADS": "2", "PENTAD_NUM_THREADS": "1"})
+    assert "correct" in result.output
+    assert result.threads[0] == 2, "the executor decides the threads"
 
 
 def test_opencl(prefix, project, recipe):
