@@ -45,7 +45,7 @@ struct dated_ranking {
 constinit growing_list<named_provider> registered;
 constinit growing_list<named_provider> libraries;
 constinit growing_list<dated_ranking> default_rankings;
-constinit std::atomic<bool> has_warned = false;
+constinit std::atomic<bool> has_read_setting = false;
 
 bool is_path(std::string_view name) { return name.find_first_of("/.") != std::string_view::npos; }
 
@@ -84,13 +84,14 @@ std::vector<const provider*> ranking_by_rank() {
 }
 
 std::vector<const provider*> ranking_from_setting(std::string_view setting) {
+    const bool warns = !has_read_setting.exchange(true);
     std::vector<const provider*> providers;
     for (const std::string_view name : split_names(setting)) {
         if (equals_ignoring_case(name, builtin_provider)) break;
         try {
             providers.push_back(&find_or_load(name));
         } catch (const config_error& missing) {
-            if (!has_warned.exchange(true)) warn_of_setting("PENTAD_PROVIDERS", name, missing.what());
+            if (warns) warn_of_setting("PENTAD_PROVIDERS", name, missing.what());
         }
     }
     return providers;

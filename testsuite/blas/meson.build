@@ -1,0 +1,13 @@
+test('blas', executable('blas_test', 'extensions_test.cpp', 'handlers.cpp', 'symbols_test.cpp',
+    link_with: pentad_blas_lib,
+    dependencies: [gtest_dep, cases_dep, dl_dep],
+    export_dynamic: true,
+    override_options: test_options),
+  suite: 'sanitize',
+  timeout: test_timeout)
+
+if not meson.is_cross_build()
+  python = find_program('python3')
+  test('exports', python, args: [files('exports_test.py'), pentad_lib, pentad_blas_lib], timeout: test_timeout)
+  test('log', python, args: [files('log_test.py'), pentad_blas_lib], timeout: test_timeout)
+endif
