@@ -9,7 +9,7 @@
 namespace pentad::detail {
 namespace {
 
-void check_spacing(const region& x, const spacing& items, index_t count) {
+void check_spacing(const footprint& x, const spacing& items, index_t count) {
     if (items.pointer_count >= 0) {
         if (items.pointer_count >= count) return;
         fail(errc::shape_mismatch, {x.name, " has ", items.pointer_count, " pointers but count is ", count});

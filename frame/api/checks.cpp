@@ -3,11 +3,11 @@
 namespace pentad::detail {
 namespace {
 
-[[gnu::cold]] text_line described(const region& x) {
+[[gnu::cold]] text_line described(const footprint& x) {
     return {x.name, " (", x.rows, " x ", x.cols, ", strides ", x.rs, " and ", x.cs, ")"};
 }
 
-bool size_overflows(const region& x) {
+bool size_overflows(const footprint& x) {
     const auto magnitude = [](index_t stride) {
         const auto bits = static_cast<std::uint64_t>(stride);
         return stride < 0 ? -bits : bits;
@@ -26,21 +26,21 @@ bool size_overflows(const region& x) {
 
 }  // namespace
 
-void check_extents(const region& x) {
+void check_extents(const footprint& x) {
     if (x.rows < 0 || x.cols < 0) fail(errc::invalid_argument, {described(x).view(), " has a negative size"});
     if (!x.empty() && size_overflows(x)) {
         fail(errc::overflow, {described(x).view(), " is larger than the address space"});
     }
 }
 
-void check_output_extents(const region& c, bool is_conjugated) {
+void check_output_extents(const footprint& c, bool is_conjugated) {
     check_extents(c);
     if (is_conjugated) fail(errc::invalid_argument, {c.name, " is conjugated, which only an input may be"});
     if (overlaps_itself(c)) fail(errc::overlap, {described(c).view(), " overlaps itself"});
 }
 
-void check_product_shape(const region& a, const region& b, const region& c) {
-    const auto check = [](const region& x, const char* member, index_t value, const region& y,
+void check_product_shape(const footprint& a, const footprint& b, const footprint& c) {
+    const auto check = [](const footprint& x, const char* member, index_t value, const footprint& y,
                           const char* other_member, index_t other) {
         if (value == other) return;
         fail(errc::shape_mismatch,
@@ -51,7 +51,7 @@ void check_product_shape(const region& a, const region& b, const region& c) {
     check(b, ".cols", b.cols, c, ".cols", c.cols);
 }
 
-void check_address(const region& x) {
+void check_address(const footprint& x) {
     if (x.empty()) return;
     if (x.address == 0) fail(errc::invalid_argument, {described(x).view(), " has a null pointer"});
     const reach bounds = x.bounds();
@@ -62,7 +62,7 @@ void check_address(const region& x) {
     }
 }
 
-void check_input_address(const region& input, const region& c) {
+void check_input_address(const footprint& input, const footprint& c) {
     check_address(input);
     if (!provably_overlap(c, input)) return;
     fail(errc::overlap, {described(c).view(), " overlaps ", described(input).view()});

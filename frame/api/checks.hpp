@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frame/api/failure.hpp"
-#include "frame/api/region.hpp"
+#include "frame/api/footprint.hpp"
 
 namespace pentad::detail {
 
@@ -16,18 +16,18 @@ inline void check_not_negative(const char* name, index_t value) {
 }
 
 /// No size is negative, and no offset overflows.
-void check_extents(const region& x);
+void check_extents(const footprint& x);
 
 /// As check_extents, and each element has an address of its own.
-void check_output_extents(const region& c, bool is_conjugated);
+void check_output_extents(const footprint& c, bool is_conjugated);
 
 /// The inner and outer extents of C = A B agree.
-void check_product_shape(const region& a, const region& b, const region& c);
+void check_product_shape(const footprint& a, const footprint& b, const footprint& c);
 
-/// For a region that will be touched.
-void check_address(const region& x);
+/// For a footprint that will be touched.
+void check_address(const footprint& x);
 
 /// For an input that will be read.
-void check_input_address(const region& input, const region& c);
+void check_input_address(const footprint& input, const footprint& c);
 
 }  // namespace pentad::detail

@@ -33,7 +33,7 @@ void check_packed(const packed_state& x, side place, const packing_rules& in_use
 template <class T>
 std::shared_ptr<const packed_state> pack(const input<T>& x, side place, const options& how) {
     return reporting_to(how.status, [&]() -> std::shared_ptr<const packed_state> {
-        const region source(place == side::left ? "a" : "b", x.view);
+        const footprint source(place == side::left ? "a" : "b", x.view);
         check_extents(source);
         check_address(source);
         const config& tuning = *site_of(how).tuning;

@@ -15,7 +15,7 @@ void for_each_vector(const output<Out>& c, const Visit& visit) {
     if (c.steps == nullptr) return;
     const auto if_given = [&](const char* name, const auto& values, const char* extent_name, index_t extent) {
         if (values.empty()) return;
-        visit(region(name, col_major(values.data(), static_cast<index_t>(values.size()), 1)), extent_name,
+        visit(footprint(name, col_major(values.data(), static_cast<index_t>(values.size()), 1)), extent_name,
               extent);
     };
     if_given("scale", c.steps->scale, "c.cols", c.view.cols);
@@ -42,7 +42,7 @@ void check_epilogue(const output<Out>& c) {
     require(std::islessequal(steps.clamp.low, steps.clamp.high), "clamp.low must be at most clamp.high");
     require(!is_complex<Out> || (steps.activation == activation::none && !clamps(steps.clamp)),
             "activation and clamp need a C that is not complex");
-    for_each_vector(c, [](const region& values, const char* extent_name, index_t extent) {
+    for_each_vector(c, [](const footprint& values, const char* extent_name, index_t extent) {
         if (values.rows == extent) return;
         fail(errc::shape_mismatch,
              {values.name, " has ", values.rows, " elements but ", extent_name, " is ", extent});
@@ -53,9 +53,9 @@ void check_epilogue(const output<Out>& c) {
 
 template <class In, class Out>
 void check_shapes(const operands<In, Out>& x, const config& tuning) {
-    const region a("a", x.a.view);
-    const region b("b", x.b.view);
-    const region c("c", x.c.view);
+    const footprint a("a", x.a.view);
+    const footprint b("b", x.b.view);
+    const footprint c("c", x.c.view);
     check_extents(a);
     check_extents(b);
     check_output_extents(c, is_complex<Out> && x.c.view.conjugate);
@@ -70,12 +70,13 @@ void check_shapes(const operands<In, Out>& x, const config& tuning) {
 
 template <class In, class Out>
 void check_addresses(const operands<In, Out>& x, bool reads_inputs) {
-    const region c("c", x.c.view);
+    const footprint c("c", x.c.view);
     if (c.empty()) return;
     check_address(c);
     if (reads_inputs && x.a.packed == nullptr) check_input_address({"a", x.a.view}, c);
     if (reads_inputs && x.b.packed == nullptr) check_input_address({"b", x.b.view}, c);
-    for_each_vector(x.c, [&](const region& values, const char*, index_t) { check_input_address(values, c); });
+    for_each_vector(x.c,
+                    [&](const footprint& values, const char*, index_t) { check_input_address(values, c); });
 }
 
 #define PENTAD_INSTANTIATE(In, Out)                                      \

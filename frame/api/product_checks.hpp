@@ -39,7 +39,7 @@ public:
 private:
     template <class T>
     static reach reach_of(const matrix_view<T>& x) noexcept {
-        const region covered("", x);
+        const footprint covered("", x);
         return covered.empty() ? reach{} : covered.bounds();
     }
 

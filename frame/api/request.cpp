@@ -6,14 +6,14 @@ namespace pentad::detail {
 namespace {
 
 /// A request's matrices, and the checks that need no element type.
-struct request_regions {
+struct request_footprints {
     operation op;
-    region a, b, c;
+    footprint a, b, c;
 
     template <class T>
-    explicit request_regions(const request<T>& r) : op(r.op), a("a", r.a), b("b", r.b), c("c", r.c) {
+    explicit request_footprints(const request<T>& r) : op(r.op), a("a", r.a), b("b", r.b), c("c", r.c) {
         if (op == operation::gemm) return;
-        region& square = is_among(op, with_square_a) ? a : c;
+        footprint& square = is_among(op, with_square_a) ? a : c;
         square.used = r.half == triangle::lower ? part::lower : part::upper;
         square.skips_diagonal = r.unit_diagonal;
     }
@@ -36,7 +36,7 @@ struct request_regions {
         if (is_among(op, general_products)) {
             check_product_shape(a, b, c);
         } else if (is_among(op, with_square_a)) {
-            const region& other = is_among(op, with_b) ? b : c;
+            const footprint& other = is_among(op, with_b) ? b : c;
             check_product_shape(place == side::left ? a : other, place == side::left ? other : a, c);
         } else {
             check_equal("a.rows", a.rows, "c.rows", c.rows);
@@ -80,9 +80,9 @@ void perform(const request<T>& what, const options& how) {
     using namespace detail;
     reporting_to(how.status, [&] {
         const request<T> r = normalised(what);
-        const request_regions regions(r);
-        regions.check_shapes(r.side, r.c.conjugate);
-        regions.check_addresses(multiplies_anything(r));
+        const request_footprints footprints(r);
+        footprints.check_shapes(r.side, r.c.conjugate);
+        footprints.check_addresses(multiplies_anything(r));
         const site where = site_of(how);
         logged<T>(where.logs, [&] { return r; }, [&] { return dispatch(r, where, on_throw::propagate); });
     });
@@ -93,7 +93,7 @@ explanation explain(const request<T>& what, const options& how) {
     using namespace detail;
     return reporting_to(how.status, [&] {
         const request<T> r = normalised(what);
-        request_regions(r).check_shapes(r.side, r.c.conjugate);
+        request_footprints(r).check_shapes(r.side, r.c.conjugate);
         return explain_request(r, site_of(how));
     });
 }

@@ -44,7 +44,7 @@ void fold_with_offsets(void* state, strided<std::int32_t> sums, index_t m, index
                 continue;
             }
             const double x = double{p.alpha} * *sums.at(i, j) + p.beta * static_cast<double>(old);
-            const double rounded = std::nearbyint(x + *offsets.at(i, j));
+            const double rounded = std::round(x + *offsets.at(i, j));
             *c.at(i, j) = static_cast<std::int32_t>(std::fmin(std::fmax(rounded, INT32_MIN), INT32_MAX));
         }
     }

@@ -20,7 +20,8 @@ PENTAD_API void gemm_batch(const product<T>& shape, const batch<T>& items) noexc
 template <class T>
 PENTAD_API void perform(const request<T>& r) noexcept;
 
-/// C = alpha (A + a_offset) (B + b_offset) + beta C + offsets, rounded to nearest. A is signed, B unsigned.
+/// C = alpha (A + a_offset) (B + b_offset) + beta C + offsets, with ties rounded away from zero.
+/// A is signed and B unsigned.
 struct offset_product {
     product<int8> shape;  // its scalars are not used
     float alpha, beta;

@@ -21,9 +21,14 @@ auto flagged(const View& x, char flag) -> decltype(conjugated(x)) {
     return conjugates(flag) ? conjugated(turned) : conjugated(conjugated(turned));
 }
 
-layout layout_for(storage how, bool is_output, random_source& random) {
-    if (how == storage::any) return random_layout(random, is_output);
-    return {.row_major = how == storage::blas_rows, .pad = random.pick({0, 0, 1, 5})};
+layout layout_for(storage how, bool is_output, index_t slack, random_source& random) {
+    if (how != storage::any) {
+        return {.row_major = how == storage::blas_rows, .pad = random.pick({0, 0, 1, 5}), .shift = slack};
+    }
+    layout any = random_layout(random, is_output);
+    any.shift += slack;
+    any.fenced = any.fenced && slack == 0;
+    return any;
 }
 
 std::string check_result(const call_shape& s, cdouble alpha, const wide_matrix& stored_a,
@@ -83,7 +88,8 @@ std::string call_shape::text() const {
 }
 
 template <class T>
-level3_case<T>::level3_case(operation which, storage stored, index_t largest, random_source& random)
+level3_case<T>::level3_case(operation which, storage stored, index_t largest, random_source& random,
+                            index_t slack)
     : call_shape(which, stored, detail::is_complex<T>, largest, random),
       alpha(random.pick<T>({1, random.value<T>()})),
       beta(random.pick<T>({0, 1, random.value<T>()})),
@@ -92,18 +98,18 @@ level3_case<T>::level3_case(operation which, storage stored, index_t largest, ra
     if (is(operation::herk | operation::her2k)) beta = std::real(beta);
     const auto store = [&](std::optional<matrix<T>>& to, index_t rows, index_t cols, char flag) {
         if (transposes(flag)) std::swap(rows, cols);
-        to.emplace(random_dense<T>(rows, cols, random), layout_for(how, false, random));
+        to.emplace(random_dense<T>(rows, cols, random), layout_for(how, false, slack, random));
         to->freeze();
     };
     if (has_square_a()) {
-        a.emplace(random_triangle<T>(k, half(), is_unit, random), layout_for(how, true, random));
+        a.emplace(random_triangle<T>(k, half(), is_unit, random), layout_for(how, true, slack, random));
         a->freeze();
         store(b, m, n, transb);
     } else {
         store(a, m, k, transa);
         store(b, is(rank_updates) ? n : k, is(rank_updates) ? k : n, transb);
     }
-    c.emplace(c_before, layout_for(how, true, random));
+    c.emplace(c_before, layout_for(how, true, slack, random));
 }
 
 template <class T>

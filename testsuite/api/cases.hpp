@@ -57,14 +57,15 @@ struct call_shape {
     std::string text() const;
 };
 
-/// Whatever must not be read is poison, and the inputs are read-only.
+/// Whatever must not be read is poison, and the inputs are read-only. `slack` is the room, in real
+/// numbers, between each operand and its guard page.
 template <class T>
 struct level3_case : call_shape {
     T alpha, beta;
     std::optional<matrix<T>> a, b, c;
     dense<T> c_before;
 
-    level3_case(operation which, storage stored, index_t largest, random_source& random);
+    level3_case(operation which, storage stored, index_t largest, random_source& random, index_t slack = 0);
 
     request<T> as_request() const;
     /// Empty if C now holds the right result.

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <pentad/pentad.hpp>
 
-#include "frame/api/region.hpp"
+#include "frame/api/footprint.hpp"
 #include "testsuite/support/dense.hpp"
 
 namespace pentad::test {
@@ -107,7 +107,7 @@ TEST_F(errors, disjoint_blocks_and_triangles_of_one_matrix_are_accepted) {
 }
 
 /// How many elements of `x` cover each byte.
-std::vector<int> bytes_of(const detail::region& x) {
+std::vector<int> bytes_of(const detail::footprint& x) {
     std::vector<int> counts(2048);
     for (index_t j = 0; j < x.cols; ++j) {
         for (index_t i = 0; i < x.rows; ++i) {
@@ -122,7 +122,7 @@ std::vector<int> bytes_of(const detail::region& x) {
 TEST(overlap, agrees_with_counting_the_bytes) {
     random_source random(6);
     const auto draw = [&](bool has_unit_stride, bool may_be_triangle) {
-        detail::region x("", matrix_view<char>{});
+        detail::footprint x("", matrix_view<char>{});
         x.address = static_cast<std::uintptr_t>(random.between(960, 1060));
         x.element_bytes = random.pick({1, 4});
         x.rows = random.between(1, 5);
@@ -140,8 +140,8 @@ TEST(overlap, agrees_with_counting_the_bytes) {
     int overlaps = 0;
     for (int trial = 0; trial < 6000; ++trial) {
         const bool is_exact = trial % 3 != 0;
-        const detail::region x = draw(is_exact, true);
-        const detail::region y = draw(is_exact, false);
+        const detail::footprint x = draw(is_exact, true);
+        const detail::footprint y = draw(is_exact, false);
         const std::vector<int> of_x = bytes_of(x);
         const std::vector<int> of_y = bytes_of(y);
         const bool truth = std::inner_product(of_x.data(), of_x.data() + of_x.size(), of_y.data(), 0) > 0;

@@ -172,7 +172,7 @@ TEST(extensions, integers_add_their_offsets) {
         const auto expected = tabulate<std::int32_t>(m, n, [&](index_t i, index_t j) {
             const double added = offsets(kind == row_offset ? j : kind == col_offset ? i : 0, 0);
             const double exact = double{alpha} * sums(i, j) + double{beta} * before(i, j) + added;
-            return static_cast<std::int32_t>(std::clamp<double>(std::rint(exact), INT32_MIN, INT32_MAX));
+            return static_cast<std::int32_t>(std::clamp<double>(std::round(exact), INT32_MIN, INT32_MAX));
         });
         ASSERT_EQ(check_same_bits(expected, c.values()), "") << "trial " << trial;
         ASSERT_TRUE(c.gaps_intact());

@@ -15,6 +15,7 @@ namespace {
 void test_library(const std::string& name, const std::string& shown) {
     const context chosen({.providers = name});
     const options how = {.context = &chosen};
+    constexpr index_t slack = 1024;  // BLIS reads past the end of its operands
     random_source random(1);
     for_each_blas_type([&]<class T>(T, char prefix) {
         for (const auto [op, routine] : all_operations) {
@@ -22,7 +23,7 @@ void test_library(const std::string& name, const std::string& shown) {
             for (int trial = 0; trial < 24; ++trial) {
                 const level3_case<T> x(
                     op, std::array{storage::blas_columns, storage::blas_rows, storage::any}[trial % 3], 40,
-                    random);
+                    random, slack);
                 const std::string server = explain(x.as_request(), how).provider;
                 served += server == shown ? 1 : 0;
                 perform(x.as_request(), how);

@@ -16,15 +16,15 @@ template <class T>
 using dense = same<matrix_view<const T>>;
 
 template <class T, class A>
-void with_triangle_of_a(operation op, side place, T alpha, const triangular_view<A>& a, const dense<T>& b,
-                        same<T> beta, const matrix_view<T>& c, const options& how) {
+void with_triangle_of_a(operation op, pentad::side place, T alpha, const triangular_view<A>& a,
+                        const dense<T>& b, same<T> beta, const matrix_view<T>& c, const options& how) {
     perform(request<T>{op, alpha, a.matrix, b, beta, c, place, a.half, a.unit_diagonal}, how);
 }
 
 template <class T>
 void with_triangle_of_c(operation op, same<T> alpha, const dense<T>& a, const dense<T>& b, same<T> beta,
                         const triangular_view<T>& c, const options& how) {
-    perform(request<T>{op, alpha, a, b, beta, c.matrix, side::left, c.half, c.unit_diagonal}, how);
+    perform(request<T>{op, alpha, a, b, beta, c.matrix, pentad::side::left, c.half, c.unit_diagonal}, how);
 }
 
 }  // namespace detail

@@ -10,7 +10,8 @@ enum class side { left, right };
 namespace detail {
 
 template <class T>
-PENTAD_API std::shared_ptr<const packed_state> pack(const input<T>& x, side place, const options& how);
+PENTAD_API std::shared_ptr<const packed_state> pack(const input<T>& x, pentad::side place,
+                                                    const options& how);
 
 }  // namespace detail
 

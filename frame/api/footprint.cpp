@@ -1,4 +1,4 @@
-#include "frame/api/region.hpp"
+#include "frame/api/footprint.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -8,7 +8,7 @@
 namespace pentad::detail {
 namespace {
 
-// An address plus the size of a region, or minus one, may not fit in 64 bits.
+// An address plus the size of a footprint, or minus one, may not fit in 64 bits.
 __extension__ using wide = __int128;
 
 /// `count` runs of `width` bytes, whose starts are `pitch` apart.
@@ -26,7 +26,7 @@ axis axis_of(index_t extent, index_t stride, index_t element_bytes) {
     return {extent, std::abs(stride) * element_bytes};
 }
 
-std::optional<runs> as_runs(const region& x) {
+std::optional<runs> as_runs(const footprint& x) {
     axis inner = axis_of(x.rows, x.rs, x.element_bytes);
     axis outer = axis_of(x.cols, x.cs, x.element_bytes);
     if (outer.step == x.element_bytes || (outer.extent == 1 && inner.step != x.element_bytes)) {
@@ -58,20 +58,20 @@ bool intersect(const runs& x, const runs& y) {
     return false;
 }
 
-bool rectangles_overlap(const region& x, const region& y) {
+bool rectangles_overlap(const footprint& x, const footprint& y) {
     if (x.empty() || y.empty() || lie_apart(x.address, x.bounds(), y.address, y.bounds())) return false;
     const std::optional<runs> of_x = as_runs(x);
     const std::optional<runs> of_y = as_runs(y);
     return of_x && of_y ? intersect(*of_x, *of_y) : x.address == y.address;
 }
 
-bool triangle_overlaps(region square, const region& other) {
+bool triangle_overlaps(footprint square, const footprint& other) {
     if (square.rs != 1 && square.rs != -1) {
         std::swap(square.rs, square.cs);
         square.used = transposed(square.used);
     }
     const index_t skipped = square.skips_diagonal ? 1 : 0;
-    region column = square;
+    footprint column = square;
     column.cols = 1;
     for (index_t j = 0; j < square.cols; ++j) {
         const index_t first = square.used == part::lower ? j + skipped : 0;
@@ -86,7 +86,7 @@ bool triangle_overlaps(region square, const region& other) {
 
 }  // namespace
 
-bool overlaps_itself(const region& x) noexcept {
+bool overlaps_itself(const footprint& x) noexcept {
     if (x.empty()) return false;
     if ((x.rows > 1 && x.rs == 0) || (x.cols > 1 && x.cs == 0)) return true;
     if (x.rows == 1 || x.cols == 1) return false;
@@ -98,7 +98,7 @@ bool overlaps_itself(const region& x) noexcept {
     return across / common < x.rows && down / common < x.cols;
 }
 
-bool provably_overlap(const region& x, const region& y) noexcept {
+bool provably_overlap(const footprint& x, const footprint& y) noexcept {
     if (x.empty() || y.empty() || lie_apart(x.address, x.bounds(), y.address, y.bounds())) return false;
     if (x.used == part::whole && y.used == part::whole) return rectangles_overlap(x, y);
     // Most triangles are far enough from the other operand for the whole square to be clear of it.

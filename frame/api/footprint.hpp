@@ -12,7 +12,7 @@ struct reach {
     index_t low = 0, high = 0;
 };
 
-struct region {
+struct footprint {
     const char* name;
     std::uintptr_t address;
     index_t rows, cols, rs, cs;
@@ -21,7 +21,7 @@ struct region {
     bool skips_diagonal = false;
 
     template <class T>
-    region(const char* called, const matrix_view<T>& x) noexcept
+    footprint(const char* called, const matrix_view<T>& x) noexcept
         : name(called),
           address(reinterpret_cast<std::uintptr_t>(x.data)),
           rows(x.rows),
@@ -32,7 +32,7 @@ struct region {
 
     bool empty() const noexcept { return rows == 0 || cols == 0; }
 
-    /// For a region that is not empty, and whose size is known not to overflow.
+    /// For a footprint that is not empty, and whose size is known not to overflow.
     reach bounds() const noexcept {
         const index_t down = (rows - 1) * rs * element_bytes;
         const index_t across = (cols - 1) * cs * element_bytes;
@@ -50,10 +50,10 @@ inline bool lie_apart(std::uintptr_t x, reach of_x, std::uintptr_t y, reach of_y
 }
 
 /// Exact: whether two elements have one address.
-bool overlaps_itself(const region& x) noexcept;
+bool overlaps_itself(const footprint& x) noexcept;
 
 /// True only if a byte belongs to both. Exact when each has a unit stride or is a vector. At most one is a
 /// triangle.
-bool provably_overlap(const region& x, const region& y) noexcept;
+bool provably_overlap(const footprint& x, const footprint& y) noexcept;
 
 }  // namespace pentad::detail
