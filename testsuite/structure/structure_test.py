@@ -14,7 +14,7 @@ BELOW = {
     "frame/loops": ["frame/plan", "frame/runtime"],
     "frame/plan": ["config"],
     "frame/runtime": ["config"],
-    "frame/opencl": ["frame/include"],
+    "frame/opencl": ["frame/api"],
     "config": ["kernels"],
     "kernels": ["frame/include"],
     "frame/include": [],
