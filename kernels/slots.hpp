@@ -57,6 +57,13 @@ struct product {
     lookahead* ahead = nullptr;           // with one, the tiles also prefetch their own part of C
 };
 
+/// C' = B' A'.
+template <class T>
+[[gnu::always_inline]] inline product<T> transposed(const product<T>& p) {
+    return {p.n,     p.m,    p.k,      p.b.transposed(), p.a.transposed(), p.c.transposed(),
+            p.alpha, p.beta, p.conj_b, p.conj_a};
+}
+
 /// Packs `extent` rows of an extent x k matrix into consecutive panels. B is passed transposed.
 template <class T>
 struct pack_args {
@@ -132,6 +139,13 @@ struct triangle_args {
 /// `tiny` copies a row panel of a transposed A to the stack, which has room for this much of k.
 inline constexpr index_t tiny_copy_depth = 64;
 
+/// With so short a k, a tile is over before its part of C has arrived, unless C is walked down its columns.
+/// With few columns, starting each row panel would cost as much as its tiles.
+[[gnu::always_inline]] inline bool descends(index_t m, index_t n, index_t k, index_t mr) {
+    constexpr index_t few = 16;
+    return m >= 3 * mr && k <= (n <= few ? 2 * few : few);
+}
+
 /// The height of the next row panel. The last two share what is left when one would be a single vector,
 /// which cannot keep the FMA units busy.
 [[gnu::always_inline]] inline index_t next_panel_rows(index_t left, index_t mr, index_t lanes) {
@@ -155,7 +169,7 @@ struct kernel_slots {
     void (*copy)(sum* to, index_t ld, strided<const T> from, index_t m, index_t n) = nullptr;
     /// A whole product with k at most KC, and a unit row stride in C.
     void (*tiny)(const product<T>&) = nullptr;
-    /// At most MR rows by any number of columns, with unit row strides in A and C.
+    /// Any m and n, with unit row strides in A and C. Pass more than MR rows only where `descends` says so.
     tiles row_panel = nullptr;
     /// The first tile of a row panel of at least one vector and 8 columns, which leaves A at `copy` with
     /// columns MR apart. Returns the columns that it did.

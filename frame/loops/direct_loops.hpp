@@ -21,9 +21,13 @@ public:
           slots_(*work.kernel.slots),
           mr_(work.kernel.mr),
           kc_(work.longest_k_block()),
+          copy_ld_(how_.descends ? padded_stride<sum>(how_.blocks.mc) : mr_),
           keeps_a_(how_.blocks.nc < how_.task_n && how_.route == path::direct) {
         if (how_.a != a_access::in_place)
-            a_copy_ = memory.take<sum>((is_dot() ? 1 : keeps_a_ ? how_.blocks.mc : mr_) * kc_);
+            a_copy_ = memory.take<sum>((is_dot()   ? 1
+                                        : keeps_a_ ? std::max(how_.blocks.mc, copy_ld_)
+                                                   : copy_ld_) *
+                                       kc_);
         if (how_.copy_b) b_copy_ = memory.take<sum>(padded_stride<sum>(kc_) * how_.blocks.nc);
         if (work.updated != part::whole) diagonal_ = memory.take<sum>(std::max(mr_, strip()) * strip());
         p_.alpha = work.alpha, p_.conj_a = work.conj_a, p_.conj_b = work.conj_b;
@@ -73,6 +77,7 @@ private:
     }
 
     index_t panel_rows(index_t left) const {
+        if (how_.descends) return left;
         if (is_dot()) return work_.updated == part::whole ? left : std::min(left, strip());
         return work_.a_traits.packed != nullptr ? std::min(left, mr_)
                                                 : next_panel_rows(left, mr_, slots_.lanes);
@@ -92,7 +97,7 @@ private:
             } else {
                 const index_t done = first_use ? copy_a(copy, a, task, rows, cols, depth) : 0;
                 const auto& wide = sum_slots<T>(work_.tuning);
-                p_.a = {nullptr, 1, mr_};
+                p_.a = {nullptr, 1, copy_ld_};
                 sweep(is_dot() ? wide.dot : wide.row_panel, copy, task, rows, {cols.first + done, cols.last},
                       cols.first);
             }
@@ -115,9 +120,9 @@ private:
         if (is_dot()) {  // a single row, whose elements lie apart
             slots_.copy(to, depth.size(), a.transposed(), depth.size(), 1);
         } else if (work_.a_traits.stored == part::whole) {
-            slots_.copy(to, mr_, a, rows.size(), depth.size());
+            slots_.copy(to, copy_ld_, a, rows.size(), depth.size());
         } else {
-            copy_block<T>(work_.tuning, to, mr_, {work_.a, work_.a_traits}, rows, depth);
+            copy_block<T>(work_.tuning, to, copy_ld_, {work_.a, work_.a_traits}, rows, depth);
         }
         return 0;
     }
@@ -176,7 +181,7 @@ private:
     const job<T>& work_;
     const plan& how_;
     const kernel_slots<T>& slots_;
-    index_t mr_, kc_;
+    index_t mr_, kc_, copy_ld_;
     bool keeps_a_;  // the copy of A serves several blocks of B
     sum* a_copy_ = nullptr;
     sum* b_copy_ = nullptr;

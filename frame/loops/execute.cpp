@@ -100,6 +100,20 @@ bool run_depth(const job<T>& work, executor* threads) {
 }
 
 template <class T>
+void run_unblocked(const product<T>& given, const plan& how, const kernel_slots<T>& slots) {
+    const auto call = [&](const product<T>& p) {
+        how.route == path::dot ? slots.dot(p, p.a.data, p.b.data, p.c.data, p.m, p.n) : slots.tiny(p);
+    };
+    if (given.k <= how.blocks.kc) return how.transpose ? call(transposed(given)) : call(given);
+    product<T> p = how.transpose ? transposed(given) : given;
+    for (const range depth : blocks({0, given.k}, how.blocks.kc)) {
+        p.k = depth.size();
+        call(p);
+        p.a = p.a.from(0, p.k), p.b = p.b.from(p.k, 0), p.beta = T{1};
+    }
+}
+
+template <class T>
 bool run(const job<T>& work, executor* threads) {
     if (work.how.sharing == split::shared_b) return run_with_shared_b(work, threads);
     if constexpr (!std::is_same_v<T, int8>) {
@@ -119,8 +133,9 @@ void execute(const problem<T>& p, const plan& how, const resources& r, executor*
         no_product.a_traits = no_product.b_traits = {};
         return execute(no_product, make_plan(no_product, r), r, threads);
     }
-    if (how.route == path::tiny)
-        return r.tuning->get<T>().kernel->slots->tiny(how.transpose ? transposed(p) : p);
+    if constexpr (std::is_same_v<T, sum_t<T>>) {
+        if (how.unblocked) return run_unblocked<T>(p, how, *r.tuning->get<T>().kernel->slots);
+    }
     if (!run(job<T>(p, how, *r.tuning), threads))
         run_blocks(job<T>(p, shrunk(how), *r.tuning), threads, true);
 }

@@ -76,6 +76,8 @@ public:
             choose_dot_blocks();
         } else if (how_.route == path::stream) {
             choose_stream_blocks();
+        } else if (s_.k > 0 && can_descend() && r_.forced.a != a_access::copied_in_first_tile) {
+            choose_descending_blocks();
         } else if (s_.k > 0) {
             choose_direct_blocks();
         }
@@ -100,7 +102,7 @@ private:
         if (wide.extent == thin.extent && wide.extent > 1 && !thin.runs_along_k())
             return false;  // as it is when transposed
         if (!unforced()) return forced(path::dot);
-        return suits_dot(a_.extent, b_.extent, s_.k, tile_.lanes);
+        return suits_dot(a_.extent, b_.extent, s_.k, tile_.lanes, s_.parts);
     }
 
     index_t dot_k_block() const {
@@ -158,6 +160,10 @@ private:
         return b_.extent > direct_max_cols || !stays_in(caches_.l2, bytes(b_.extent, kc_));
     }
 
+    bool can_descend() const {
+        return descends(a_.extent, b_.extent, s_.k, tile_.mr) && !s_.triangle && !a_.prepacked;
+    }
+
     path chain_route() const {
         if (!tile_.has_direct) return path::packed;
         // Prepacked panels that are narrower than the sums are widened as the direct tiles load them.
@@ -165,6 +171,7 @@ private:
         const bool can_stream = a_.contiguous() && !a_.prepacked && !s_.triangle;
         if (forced(path::packed) || forced(path::direct)) return r_.forced.route;
         if (forced(path::stream)) return can_stream ? path::stream : path::direct;
+        if (can_descend()) return path::direct;
         if (needs_both_packed()) return path::packed;
         return can_stream && is_large(a_) && a_.extent > tile_.mr && b_.extent * s_.parts <= stream_max_cols
                    ? path::stream
@@ -200,6 +207,31 @@ private:
         how_.k_run = tiles > 1 && in_l3 ? columns_from_l3
                      : tiles > 2        ? 2 * columns_from_memory
                                         : columns_from_memory;
+    }
+
+    /// A passes through the tiles again for every few columns, so it is kept to L2, or to L1 if they are few.
+    void choose_descending_blocks() {
+        const bool widens = s_.element_bytes < s_.sum_bytes;
+        const bool few_columns = how_.task_n <= copy_a_min_cols;
+        const bool a_thrashes = !few_columns && kc_ > columns_from_memory &&
+                                (widens || is_large(a_) || aliases_in_l1(a_.k_stride * s_.element_bytes));
+        how_.descends = true;
+        how_.prefetch_c =
+            kc_ >= prefetch_c_min_k && bytes(how_.task_m, how_.task_n) > static_cast<double>(caches_.l2);
+        how_.a = !a_.contiguous() ||
+                         (r_.forced.a == a_access::automatic ? a_thrashes : r_.forced.a == a_access::copied)
+                     ? a_access::copied
+                     : a_access::in_place;
+        how_.copy_b = b_.mirrored || widens || r_.forced.copy_b == 1;
+        how_.blocks.mc =
+            even_block(how_.task_m,
+                       fitting_in(few_columns && how_.a == a_access::copied ? caches_.l1 / 2 : caches_.l2 / 4,
+                                  kc_, tile_.mr),
+                       tile_.mr);
+        how_.blocks.nc =
+            how_.copy_b || s_.has_epilogue
+                ? std::min(how_.task_n, fitting_in(caches_.l2 / 4, how_.blocks.mc + kc_, 3 * tile_.nr))
+                : how_.task_n;
     }
 
     void choose_direct_blocks() {
@@ -251,6 +283,13 @@ private:
     index_t kc_ = 1;  // of the longest block
 };
 
+bool is_unblocked(const plan& how) {
+    const bool in_place = how.a == a_access::in_place && !how.copy_b && !how.stage_c;
+    const bool prefetches = how.prefetch_a || how.prefetch_b || how.prefetch_c;
+    return (how.route == path::direct || how.route == path::dot) && how.threads == 1 && in_place &&
+           !prefetches && how.blocks.mc >= how.task_m && how.blocks.nc >= how.task_n;
+}
+
 template <class T>
 bool is_plain(const problem<T>& p) {
     const auto plain = [](const operand_traits<T>& x) {
@@ -281,6 +320,7 @@ plan make_plan(const problem<T>& p, const resources& r) noexcept {
         how.transpose = p.c.rs != 1;
         if (how.transpose ? is_tiny(transposed(p), tuned) : is_tiny(p, tuned)) {
             how.route = path::tiny;
+            how.unblocked = true;
             how.cycles = tiny_call_cycles +
                          static_cast<double>(p.m * p.n * p.k * parts<T>) / (2.0 * kernel.slots->lanes);
             how.task_m = how.blocks.mc = how.transpose ? p.n : p.m;
@@ -315,6 +355,7 @@ plan make_plan(const problem<T>& p, const resources& r) noexcept {
                   .has_c = has_c,
                   .tiny_either_way = small};
     planner(s, tile, r, how).choose(packed != nullptr ? packed->kc : 0);
+    how.unblocked = is_unblocked(how) && is_plain(p) && std::is_same_v<T, sum_t<T>>;
     return how;
 }
 

@@ -60,8 +60,10 @@ struct plan {
     index_t k_run = 0;  // stream: columns of A read side by side
     a_access a = a_access::in_place;
     bool copy_b = false;
+    bool descends = false;  // direct: the tiles run down the columns of C, MC rows at a time
     bool prefetch_a = false, prefetch_b = false, prefetch_c = false;
-    bool stage_c = false;  // C passes through a buffer with unit row stride
+    bool unblocked = false;  // one call of the tiles for each k block, with no workspace
+    bool stage_c = false;    // C passes through a buffer with unit row stride
 
     double cycles = 0;  // the estimate for one thread
     int threads = 1;
@@ -95,9 +97,13 @@ template <class T>
     const auto below = [](index_t size) { return static_cast<std::uint64_t>(size - 1); };
     const std::uint64_t extents = below(p.m) | below(p.n) | below(p.k);
     if (extents < tiny_extent) return true;
-    return extents < unplanned_extent && p.m * p.n * p.k * parts<T> <= unplanned_fmas * slots->lanes &&
-           !suits_dot(p.m, p.n, p.k, slots->lanes) && (p.m >= slots->lanes || p.b.rs == 1) &&
-           (p.a.rs == 1 || p.k <= tiny_copy_depth);
+    if (extents >= unplanned_extent || p.m * p.n * p.k * parts<T> > unplanned_fmas * slots->lanes)
+        return false;
+    const bool along_k = p.n > p.m ? p.b.rs == 1 : p.a.cs == 1 || p.m == 1;
+    const bool fills_vectors_transposed =
+        p.m < slots->lanes && p.n > slots->lanes && p.b.rs != 1 && p.n * p.k > repays_planning;
+    return !(along_k && suits_dot(p.m, p.n, p.k, slots->lanes, parts<T>)) && !fills_vectors_transposed &&
+           (p.a.rs == 1 || p.m == 1 || p.k <= tiny_copy_depth);
 }
 
 }  // namespace pentad::detail

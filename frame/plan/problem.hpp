@@ -63,9 +63,7 @@ struct problem : product<T> {
 template <class T>
 problem<T> transposed(const problem<T>& p) {
     problem<T> t = p;
-    t.m = p.n, t.n = p.m;
-    t.a = p.b.transposed(), t.b = p.a.transposed(), t.c = p.c.transposed();
-    t.conj_a = p.conj_b, t.conj_b = p.conj_a;
+    static_cast<product<T>&>(t) = transposed(static_cast<const product<T>&>(p));
     t.a_traits = p.b_traits, t.b_traits = p.a_traits;
     t.a_traits.stored = transposed(p.b_traits.stored), t.b_traits.stored = transposed(p.a_traits.stored);
     t.updated = transposed(p.updated);

@@ -30,14 +30,20 @@ inline constexpr index_t tasks_per_thread = 4;
 /// Up to this m, n and k, a product goes straight to the tiles, whatever its shape.
 inline constexpr index_t tiny_extent = 32;
 /// So does a longer one that is well shaped, if it is too small for a second thread and stays in L2.
-inline constexpr index_t unplanned_extent = 512;
+inline constexpr index_t unplanned_extent = 4096;
 inline constexpr index_t unplanned_fmas = 10'000;
+
+/// A thin product needs an operand of this many elements before a better path repays its plan.
+inline constexpr index_t repays_planning = 512;
 
 /// Dot tiles fill their lanes when a side of C is too thin to. They end in a sum across lanes, which k must
 /// repay.
-constexpr bool suits_dot(index_t m, index_t n, index_t k, index_t lanes) {
+constexpr bool suits_dot(index_t m, index_t n, index_t k, index_t lanes, index_t parts) {
     const index_t thin = std::min(m, n);
-    return std::max({m, n, k}) > tiny_extent && thin < 2 * lanes && k >= (thin < lanes ? 4 : 16) * lanes;
+    const index_t wide = std::max(m, n);
+    const index_t vectors_of_k = thin < lanes ? 4 * parts : 16;
+    return std::max(wide, k) > tiny_extent && wide * k > repays_planning && thin <= lanes &&
+           k >= vectors_of_k * lanes;
 }
 
 /// An operand that runs along k streams best in runs of at least a page. Dot tiles have room for longer ones.
@@ -52,6 +58,10 @@ inline constexpr index_t columns_from_memory = 8;
 inline constexpr index_t columns_from_l3 = max_stream_columns;
 /// With more columns of C than this, the direct tiles have time to prefetch A in any order.
 inline constexpr index_t stream_max_cols = 16;
+
+/// With a shorter k, a tile that runs down C has no time to spare for prefetches, and leaves them to the
+/// hardware.
+inline constexpr index_t prefetch_c_min_k = 8;
 
 /// Once a row panel of A serves this many columns, an aligned, contiguous copy of it pays.
 inline constexpr index_t copy_a_min_cols = 24;

@@ -76,17 +76,16 @@ struct direct_row {
     using sum = sum_t<T>;
     using tiles = typename kernel_slots<T>::tiles;
 
-    // Rows shorter than a vector, and widened ones, are bound by their loads, so more columns gain little.
-    static constexpr bool load_bound =
-        V::lanes < widest<typename V::isa, T>::lanes || !std::is_same_v<T, sum>;
+    static constexpr bool widens =
+        !std::is_same_v<T, sum>;  // bound by its loads, so more columns gain little
     static constexpr int by_registers = (V::isa::registers - 4) / MV;
-    static constexpr int max_cols = (load_bound ? 4 : by_registers < 8 ? by_registers : 8) / parts<T>;
+    static constexpr int max_cols = (widens ? 4 : by_registers < 8 ? by_registers : 8) / parts<T>;
     static constexpr index_t listed = 16;
 
-    /// The last two tiles share what is left, since a thin one cannot keep the FMA units busy.
-    static constexpr int next_width(index_t n) {
-        if (n >= index_t{2} * max_cols) return max_cols;
-        return static_cast<int>(n > max_cols ? (n + 1) / 2 : n);
+    /// The last tiles share what is left evenly, since a thin one cannot keep the FMA units busy.
+    static constexpr int next_width(int n) {
+        const int count = (n + max_cols - 1) / max_cols;
+        return n == listed ? max_cols : (n + count - 1) / count;
     }
 
     /// Only the widest tile can prefetch, and in a copy of its own, since just asking slows small products.
@@ -102,7 +101,7 @@ struct direct_row {
             if (n == 0) return;
             b += NR * p.b.cs;
             c += NR * p.c.cs;
-        } while (NR == max_cols && (n >= index_t{2} * NR || n == NR));
+        } while (NR == max_cols && (n >= listed || n % NR == 0));
         by_cols.first[smaller(n, listed) - 1](p, a, b, c, m, n);
     }
 
@@ -135,6 +134,7 @@ struct direct {
 
     PENTAD_INLINE static void row_panel(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
                                         index_t n) {
+        if (m > mr) return column_panels(p, a, b, c, m, n);
         const tiles* by_cols = row_for(m, std::make_integer_sequence<int, mr>{});
         by_cols[smaller(n, direct_row<V, T, 1>::listed) - 1](p, a, b, c, m, n);
     }
@@ -147,8 +147,9 @@ struct direct {
     }
 
     static void tiny(const product<T>& p) {
-        if (p.a.rs != 1) return tiny_copied(p);
-        if (p.m > mr) return tiny_panels(p);
+        if (p.a.rs != 1 && p.m > 1) return tiny_copied(p);
+        if (p.m > mr && !descends(p.m, p.n, p.k, mr))
+            return row_panels(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
         row_panel(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
     }
 
@@ -169,21 +170,69 @@ private:
         return by_rows[m - 1];
     }
 
-    [[gnu::noinline]] static void tiny_panels(const product<T>& p) {
-        for (index_t i = 0, rows = 0; i < p.m; i += rows) {
-            rows = next_panel_rows(p.m - i, mr, lanes);
-            row_panel(p, p.a.data + i, p.b.data, p.c.data + i, rows, p.n);
+    [[gnu::noinline]] static void row_panels(const product<sum>& p, const T* a, const sum* b, sum* c,
+                                             index_t m, index_t n) {
+        for (index_t i = 0, rows = 0; i < m; i += rows) {
+            rows = next_panel_rows(m - i, mr, lanes);
+            row_panel(p, a + i, b, c + i, rows, n);
+        }
+    }
+
+    template <int NR>
+    static void descend(const product<sum>& shared, const T* a, const sum* b, sum* c, index_t m) {
+        const product<sum> p = shared;  // a copy, which no store can change
+        const bool prefetches = p.ahead != nullptr;
+        for (index_t i = 0; i < m; i += mr) {
+            if (prefetches) {
+                // Near the foot of these columns, the head of the next.
+                const sum* later = i + 3 * mr < m ? c + i + 3 * mr : c + i + 3 * mr - m + NR * p.c.cs;
+                PENTAD_UNROLL
+                for (int j = 0; j < NR; ++j) prefetch_run<mr * sizeof(sum)>(later + j * p.c.cs);
+            }
+            direct_tile<V, T, tile_vectors, NR, false>(p, a + i, b, c + i, mr);
+        }
+    }
+
+    template <int... N>
+    PENTAD_INLINE static auto descend_for(index_t cols, std::integer_sequence<int, N...> /*widths*/) {
+        static constexpr decltype(&descend<1>) by_cols[] = {&descend<N + 1>...};
+        return by_cols[cols - 1];
+    }
+
+    /// For a short k, where the time goes into C: the tiles run down its columns, in the order of memory.
+    [[gnu::noinline]] static void column_panels(const product<sum>& p, const T* a, const sum* b, sum* c,
+                                                index_t m, index_t n) {
+        constexpr int nr = direct_row<V, T, tile_vectors>::max_cols;
+        index_t whole = m / mr * mr;
+        if (m != whole && m - whole <= lanes) whole -= mr;
+        for (index_t j = 0; j < n;) {
+            // The ragged rows follow after a few columns, which are a whole number of their tiles too.
+            const index_t first = j;
+            for (const index_t last = n - j < index_t{4} * nr ? n : j + index_t{3} * nr; j < last;) {
+                const index_t cols = last - j > nr && last - j < index_t{2} * nr
+                                         ? (last - j + 1) / 2
+                                         : smaller<index_t>(last - j, nr);
+                descend_for(cols, std::make_integer_sequence<int, nr>{})(p, a, b + j * p.b.cs, c + j * p.c.cs,
+                                                                         whole);
+                j += cols;
+            }
+            row_panels(p, a + whole, b + first * p.b.cs, c + whole + first * p.c.cs, m - whole, j - first);
         }
     }
 
     [[gnu::noinline]] static void tiny_copied(const product<T>& p) {
+        if (p.n == 1) {  // as a single row, the product has nothing to copy
+            const product<T> row = transposed(p);
+            return row_panel(row, row.a.data, row.b.data, row.c.data, 1, row.n);
+        }
         alignas(line_bytes) typename V::real buffer[mr * tiny_copy_depth * parts<T>];
         auto* const panel = reinterpret_cast<T*>(buffer);
-        const product<T> copied{p.m,     p.n,    p.k,      {panel, 1, mr}, p.b,    p.c,
-                                p.alpha, p.beta, p.conj_a, p.conj_b,       p.ahead};
+        const index_t height = descends(p.m, p.n, p.k, mr) ? mr * (tiny_copy_depth / p.k) : mr;
+        const product<T> copied{p.m,     p.n,    p.k,      {panel, 1, height}, p.b,    p.c,
+                                p.alpha, p.beta, p.conj_a, p.conj_b,           p.ahead};
         for (index_t i = 0, rows = 0; i < p.m; i += rows) {
-            rows = next_panel_rows(p.m - i, mr, lanes);
-            copy<Isa>(panel, mr, p.a.from(i, 0), rows, p.k);
+            rows = next_panel_rows(p.m - i, height, lanes);
+            copy<Isa>(panel, height, p.a.from(i, 0), rows, p.k);
             row_panel(copied, panel, p.b.data, p.c.data + i, rows, p.n);
         }
     }

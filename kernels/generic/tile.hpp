@@ -79,11 +79,18 @@ PENTAD_INLINE typename V::reg times_i(typename V::real imaginary) {
     return V::broadcast(imaginary) * V::alternate(-1, 1);
 }
 
-/// Compares in integer registers, as a tile leaves no vector one to spare.
+// Scalars are compared in integer registers, as a tile leaves no vector one to spare.
+template <class R>
+using bits_of = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
+
 template <class R>
 PENTAD_INLINE bool is_one(const R& x) {
-    using bits = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
-    return read_as<bits>(&x) == __builtin_bit_cast(bits, R{1});
+    return read_as<bits_of<R>>(&x) == __builtin_bit_cast(bits_of<R>, R{1});
+}
+
+template <class... R>
+PENTAD_INLINE bool are_zero(const R&... x) {
+    return (read_as<bits_of<R>>(&x) | ...) << 1U == 0;
 }
 
 template <class V, int MV, int NR>
@@ -118,13 +125,22 @@ struct tile {
     PENTAD_INLINE tile<V, MV, NR / parts<T>> elements(bool conj_a, bool conj_b) const {
         tile<V, MV, NR / parts<T>> sums;
         if constexpr (is_complex<T>) {
-            const auto first_signs = conj_a ? V::alternate(1, -1) : V::alternate(1, 1);
-            auto second_signs = conj_a ? V::alternate(1, 1) : V::alternate(-1, 1);
-            if (conj_b) second_signs = -second_signs;
-            PENTAD_UNROLL
-            for (int j = 0; j < NR / 2; ++j) {
-                sums.col[j] = col[2 * j] * first_signs;
-                sums.col[j].add_product(col[2 * j + 1].swap_parts(), second_signs);
+            const auto combine = [&](auto parts_of) PENTAD_INLINE_LAMBDA {
+                PENTAD_UNROLL
+                for (int j = 0; j < NR / 2; ++j) {
+                    PENTAD_UNROLL
+                    for (int i = 0; i < MV; ++i)
+                        sums.col[j].v[i] = parts_of(col[2 * j].v[i], V::swap_parts(col[2 * j + 1].v[i]));
+                }
+            };
+            using reg = typename V::reg;
+            const reg signs = conj_a || conj_b ? V::alternate(1, -1) : V::alternate(-1, 1);
+            if (!conj_a) {
+                combine([&](reg x, reg y) PENTAD_INLINE_LAMBDA { return V::fma(y, signs, x); });
+            } else if (!conj_b) {
+                combine([&](reg x, reg y) PENTAD_INLINE_LAMBDA { return V::fma(x, signs, y); });
+            } else {
+                combine([&](reg x, reg y) PENTAD_INLINE_LAMBDA { return V::fma(x, signs, -y); });
             }
         } else {
             PENTAD_UNROLL
@@ -151,7 +167,7 @@ struct tile {
             for (int j = 0; j < NR; ++j, c += ldc) (column<V, MV>::load(c, last) + col[j]).store(c, last);
         } else if (is_one(beta)) {
             fold([&]() PENTAD_INLINE_LAMBDA { return column<V, MV>::load(c, last); });
-        } else if (beta == 0) {
+        } else if (are_zero(beta)) {
             fold([]() PENTAD_INLINE_LAMBDA { return column<V, MV>::zero(); });
         } else {
             const auto times_beta = V::broadcast(beta);
@@ -164,17 +180,17 @@ struct tile {
                                  const std::complex<real>& beta) const {
         const real* a = reals(&alpha);
         const real* b = reals(&beta);
-        if (a[1] == 0 && b[1] == 0) return fold_into(c, ldc, last, a[0], b[0]);
+        if (are_zero(a[1], b[1])) return fold_into(c, ldc, last, a[0], b[0]);
         PENTAD_UNROLL
         for (int j = 0; j < NR; ++j, c += ldc) {
             auto x = column<V, MV>::zero();
-            if (b[0] != 0 || b[1] != 0) {
+            if (!are_zero(b[0], b[1])) {
                 const auto old = column<V, MV>::load(c, last);
                 x = old * V::broadcast(b[0]);
-                if (b[1] != 0) x.add_product(old.swap_parts(), times_i<V>(b[1]));
+                if (!are_zero(b[1])) x.add_product(old.swap_parts(), times_i<V>(b[1]));
             }
             x.add_product(col[j], V::broadcast(a[0]));
-            if (a[1] != 0) x.add_product(col[j].swap_parts(), times_i<V>(a[1]));
+            if (!are_zero(a[1])) x.add_product(col[j].swap_parts(), times_i<V>(a[1]));
             x.store(c, last);
         }
     }
