@@ -21,8 +21,9 @@ BELOW = {
 }
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*(?:"([^"]+)"|<(pentad/[^>]+)>)', re.MULTILINE)
-INSTRUCTION_SET = re.compile(r"(?<![a-z])(avx|sse\d|neon|vnni|sve\d?\b|xsimd|x86|aarch64|_mm\d*_|mxcsr|fpcr|asm\b)"
-                             r"|intrin\.h", re.IGNORECASE)
+INSTRUCTION_SET = re.compile(
+    r"(?<![a-z])(avx|sse\d|neon|vnni|sve\d?\b|xsimd|x86|aarch64|_mm\d*_|mxcsr|fpcr|asm\b)|intrin\.h",
+    re.IGNORECASE)
 # A kernel author names the features that a kernel needs with the enumeration there.
 FEATURE_LIST = "frame/include/pentad/kernel.hpp"
 
