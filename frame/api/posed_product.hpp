@@ -100,7 +100,7 @@ struct planned_shape {
         Out somewhere = {};  // a null C would mean that the sums are not stored
         const posed_product<In, Out> posed(1, at_addresses<In>(x, nullptr, nullptr, &somewhere), 0,
                                            *where.tuning, guard);
-        shape = posed.get();
+        shape = static_cast<const product<In>&>(posed.get());
         stores_sums = std::exchange(shape.c.data, nullptr) != nullptr;
         available = resources_for(where, shape);
         how = make_plan(posed.get(), available);
