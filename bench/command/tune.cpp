@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "bench/check/checker.hpp"
 #include "bench/command/commands.hpp"
 #include "bench/command/kernel_choice.hpp"
 #include "bench/measure/api_calls.hpp"
@@ -72,14 +73,6 @@ public:
         }
     }
 
-    /// Tuning a kernel that computes the wrong thing would be a waste.
-    std::string fault(const blocksizes& blocks) const {
-        const operands x(gemm_shape(type_, "NN", 101, 103, 107), 0);
-        const context where =
-            detail::make_context(config_for_(blocks), {.route = detail::path::packed}, threads_);
-        return verify(x, bind_api(x, where));
-    }
-
     double gflops = 0;  // of the last fit
 
 private:
@@ -101,6 +94,17 @@ std::vector<element> types_to_tune(const std::string& list, const kernel_choice&
         throw input_error(
             join("--types is a list of s, d, c, z, bf16 and i8, such as s,d; not '", list, "'"));
     return types;
+}
+
+/// The search runs a kernel in this process, and a faulty one is not worth tuning.
+bool passes_check(const kernel_choice& kernels) {
+    bool passes = true;
+    kernels.for_each([&](const auto& kernel) {
+        const auto fault = passes ? check_kernel(kernel) : std::nullopt;
+        if (fault) print(join("pentad: ", kernel.name, " fails `pentad check`.\n", fault->message), stderr);
+        passes = passes && !fault;
+    });
+    return passes;
 }
 
 /// In the words of config/rows.cpp.
@@ -132,14 +136,14 @@ int tune_command(const tune_options& wanted) {
     unsetenv("PENTAD_VERBOSE");
     const kernel_choice kernels(wanted.kernel);
     const std::vector<element> types = types_to_tune(wanted.types, kernels);
+    if (!wanted.kernel.empty() && !passes_check(kernels)) return exit_failed;
     config tuned = kernels.tuning();
     progress_bar bar(wanted.seconds);
     std::size_t remaining = types.size();
     std::string setting;
-    std::string fault;
 
     for_each_type([&]<class T>(T, element type) {
-        if (std::ranges::count(types, type) == 0 || !fault.empty()) return;
+        if (std::ranges::count(types, type) == 0) return;
         const auto text = [](const blocksizes& blocks) {
             return detail::blocksizes_text(detail::type_label<T>, blocks);
         };
@@ -150,7 +154,6 @@ int tune_command(const tune_options& wanted) {
         const double allowed = std::max(wanted.seconds - begun, 1e-3) / remaining--;
         const blocksizes start = tuned.get<T>().blocks;
         trial product(type, config_for, wanted.threads, allowed / timings_per_type);
-        if (fault = product.fault(start); !fault.empty()) return;
 
         const search_result found = search_blocksizes(
             {.rounded = [&](const blocksizes& blocks) { return config_for(blocks).template get<T>().blocks; },
@@ -169,10 +172,6 @@ int tune_command(const tune_options& wanted) {
                    found.speedup > 1 ? format("%.3f times as fast as %s\n", found.speedup, text(start))
                                      : "unchanged: no gain above the noise\n"));
     });
-    if (!fault.empty()) {
-        print(join("pentad: the product is wrong: ", fault, "; `pentad check` can say why\n"), stderr);
-        return exit_failed;
-    }
     print(join("\nA row for config/rows.cpp, to go above the first that matches this CPU:\n\n",
                row_text(tuned), "\nOr, without rebuilding:\n\n    export PENTAD_BLOCKSIZES='", setting,
                "'\n"));

@@ -64,6 +64,8 @@ timed_call bind_integer(const library& blas, const operands& x, index_t item) {
 }
 
 timed_call bind_batch(const library& blas, const operands& x) {
+    // In OpenBLAS 0.3.34 this call rejects valid arguments, and the other batch calls crash on small sizes.
+    if (blas.find("openblas_get_config") != nullptr) return {};
     const shape& call = x.call;
     const auto with = [&](auto alpha, auto beta) {
         return bind_symbol(blas.find(join("cblas_", call.routine_name(), "_batch_strided")),

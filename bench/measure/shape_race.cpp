@@ -27,6 +27,15 @@ private:
     pages memory_;
 };
 
+/// Some libraries fall back on reference code for a type. A small product shows that soon enough.
+bool would_take_seconds(const binder& bind, const shape& call) {
+    const operands small(gemm_shape(call.type, "NN", 256, 256, 256), 0);
+    const timed_call probe = bind(small);
+    if (!probe) return false;
+    probe();
+    return seconds_per_call(probe) * call.flops() / small.call.flops() > 1;
+}
+
 }  // namespace
 
 std::vector<row> rows_for(const std::vector<shape>& shapes) {
@@ -47,6 +56,7 @@ void race_shapes(table& results, const std::vector<shape>& shapes, const std::ve
     const auto make_job = [&](const entrant& who, const binder& bind, std::size_t row) -> job {
         shape call = shapes[row];
         call.type = who.type_instead.value_or(call.type);
+        if (is_narrow(call.type) && !who.heading.is_rival && would_take_seconds(bind, call)) return {};
         const auto x = std::make_shared<operands>(call, offset);
         job made{.call = bind(*x), .data = x};
         if (!made.call) return {};

@@ -51,6 +51,14 @@ std::optional<double> table::total_seconds(std::size_t of) const {
     return total;
 }
 
+std::string table::rivals() const {
+    std::string names;
+    int count = 0;
+    for (std::size_t i = 1; i < columns.size(); ++i)
+        if (columns[i].is_rival && summarise(i)) names += (count++ > 0 ? ", " : "") + columns[i].name;
+    return count > 1 ? "the fastest of " + names : names;
+}
+
 bool table::has_faults() const {
     return std::ranges::any_of(rows, [](const row& each) {
         return std::ranges::any_of(each.cells, [](const cell& result) { return !result.fault.empty(); });

@@ -55,6 +55,8 @@ struct table {
     /// How long all the calls of all the rows take, if the column has them all.
     std::optional<double> total_seconds(std::size_t of) const;
     bool has_faults() const;
+    /// What `ratio` compares with, such as "blis" or "the fastest of blis, mkl".
+    std::string rivals() const;
 };
 
 }  // namespace pentad::bench

@@ -46,6 +46,7 @@ std::string to_json(const table& results) {
                                    {"columns", columns},
                                    {"rows", rows},
                                    {"ratio", json_of(results.summarise())},
+                                   {"ratio_to", results.rivals()},
                                    {"ok", !results.has_faults()}});
     return all.text() + '\n';
 }

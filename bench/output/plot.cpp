@@ -121,7 +121,7 @@ void draw_heading(canvas& page, const table& results) {
     page.text(margin, 26, results.title, "start", ink, "font-size='16' font-weight='bold'");
     std::string subtitle = conditions(results);
     if (const auto all = results.summarise(); all && !results.plots_gain)
-        subtitle += format(". Geometric mean of the ratio to the fastest rival: %.2f", all->geomean);
+        subtitle += format(". Geomean %.2f times %s.", all->geomean, results.rivals());
     page.text(margin, 47, subtitle, "start", faint_ink);
     double x = margin;
     for (std::size_t i = 0; i < results.columns.size(); ++i) {

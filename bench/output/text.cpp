@@ -25,7 +25,7 @@ void print_line(const table& results, const std::string& label, const std::strin
     if (has_repeats(results)) line += format("%9s", calls);
     for (std::size_t i = 0; i < results.columns.size(); ++i)
         line += format(" %*s", std::max(9, static_cast<int>(results.columns[i].name.size()) + 1), text_of(i));
-    if (has_rivals(results)) line += format("%8s", ratio);
+    if (has_rivals(results)) line += format(" %7s", ratio);
     line += "  " + plan;
     print(line.substr(0, line.find_last_not_of(' ') + 1) + '\n');
 }
@@ -73,7 +73,8 @@ void print_summary(const table& results) {
             return each && i > 0 ? format("%.3f", each->geomean) : "";
         });
     if (const auto all = results.summarise())
-        print(format("Ratio: geomean %.3f, worst %.3f (%s)\n", all->geomean, all->worst, all->worst_label));
+        print(format("Ratio to %s: geomean %.3f, worst %.3f (%s)\n", results.rivals(), all->geomean,
+                     all->worst, all->worst_label));
     if (results.has_faults()) print("Some calls FAILED.\n");
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 #include "bench/text.hpp"
@@ -126,6 +127,12 @@ std::vector<std::string> words_of(std::string_view line) {
 }
 
 index_t parse_size(std::string_view word) {
+    if (word.find('e') < word.size()) {
+        double value = 0;
+        const char* end = std::from_chars(word.data(), word.data() + word.size(), value).ptr;
+        if (end == word.data() + word.size() && value >= 1 && value == std::floor(value))
+            return parse_size(format("%.0f", value));
+    }
     // A spreadsheet may write a whole number as 64.0. With three zeros the point might separate thousands.
     const std::size_t point = word.find('.');
     const bool is_whole = point < word.size() && (word.substr(point) == ".0" || word.substr(point) == ".00");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 #include <unordered_map>
 
 #include "bench/files.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 /// Columns that a header may name, in the order that a plain line has them.
 constexpr std::array<std::string_view, 15> shape_columns{
-    " routine function op operation ",
+    " routine function op operation type ",
     " flags ",
     " side ",
     " uplo ",
@@ -25,7 +26,8 @@ constexpr std::array<std::string_view, 15> shape_columns{
     " ld ",
     " batch ",
     " beta ",
-    " name label layer note notes comment comments description "};
+    " id name label layer note notes comment comments remark remarks description "};
+constexpr std::size_t m_column = 8;
 constexpr std::size_t first_option_column = 11;
 constexpr std::size_t remark_column = 14;
 
@@ -37,7 +39,7 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
     for (const char c : line) {
         quoted = quoted != (c == '"');
         if (c == separator && !quoted) cells.emplace_back();
-        else cells.back() += c;
+        else if (c != '"') cells.back() += c;
     }
     return cells;
 }
@@ -79,6 +81,12 @@ public:
             sorted[columns_[i]] =
                 columns_[i] < first_option_column ? cells[i] : join(name, '=', words.front());
         }
+        // The sizes that are left would be taken for others.
+        const auto& [m, n, k] = std::tie(sorted[m_column], sorted[m_column + 1], sorted[m_column + 2]);
+        if (std::ranges::count(columns_, m_column) > 0 && n.empty() != (m.empty() && k.empty()))
+            throw input_error("a size is missing");
+        if (std::ranges::count(columns_, 0) > 0 && sorted[0].empty())
+            throw input_error("the routine is missing");
         std::string line;
         for (const std::string& cell : sorted) line += cell + ' ';
         return line;
@@ -94,8 +102,8 @@ private:
             const std::size_t column = name.empty() ? unnamed : column_named(name);
             if (column == unnamed && !name.empty())
                 throw input_error(join("'", name,
-                                       "' is not a known column; those are routine, flags, side, uplo, ",
-                                       "transa, transb, diag, size, m, n, k, ld, batch, beta and note"));
+                                       "' is not a known column, such as routine, flags, m, n or k; ",
+                                       "call it note to have it ignored"));
             if (column < remark_column && std::ranges::count(columns_, column) > 0)
                 throw input_error(join("the header has the column '", name, "' twice"));
             columns_.push_back(column);
@@ -162,8 +170,13 @@ public:
         if (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff"))
             throw input_error("the file is UTF-16; save it as UTF-8");
         if (line.starts_with("\ufeff")) line.remove_prefix(std::strlen("\ufeff"));
+        if (line.find('\0') < line.size()) throw input_error("it has a NUL byte, so it is not UTF-8 text");
         const std::string_view content = line.substr(0, line.find('#'));
-        if (words_of(content).empty()) return;
+        for (const char* error : {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"})
+            if (line.substr(content.size()).starts_with(error))
+                throw input_error(join(error, " is a spreadsheet's error, not a size or a comment"));
+        const bool names_separator = content.size() == std::strlen("sep=;") && content.starts_with("sep=");
+        if (names_separator || words_of(content).empty()) return;
         ++lines_;
         if (const std::size_t mark = line.find(log_mark); mark < line.size()) {
             logged_.add(parse_log_line(line, mark));

@@ -51,9 +51,9 @@ void study_hints(table& results, const study_options& wanted) {
     tuning.get<double>().kernel = &wrapper;
     const context where = detail::make_context(tuning, {.route = detail::path::packed}, results.threads);
 
-    constexpr index_t size = 3000;  // C is far larger than L3
+    constexpr index_t size = 2400;  // C outgrows L3, yet the rounds are short enough to share their noise
     std::vector<shape> shapes;
-    for (const index_t k : {16, 32, 64, 128, 256, 512, 1024})
+    for (const index_t k : {16, 32, 64, 128, 256, 512})
         shapes.push_back(gemm_shape(element::d, "NN", size, size, k));
     results.rows = rows_for(shapes);
     for (std::size_t i = 0; i < shapes.size(); ++i) results.rows[i].x = shapes[i].k;
@@ -65,7 +65,10 @@ void study_hints(table& results, const study_options& wanted) {
                                      {"current tile", hint::current_tile},
                                      {"no prefetch", hint::none}})
         entrants.push_back(after([each = each] { mode = each; }, api_entrant(name, where)));
-    wanted.race(results, shapes, entrants);
+    constexpr int rounds_to_see_one_percent = 31;
+    study_options patient = wanted;
+    if (patient.how.rounds == 0) patient.how.rounds = rounds_to_see_one_percent;
+    patient.race(results, shapes, entrants);
 }
 
 void study_confined(table& results, const study_options& wanted) {

@@ -1,0 +1,63 @@
+"""Runs the built command. Meson names the files in the environment."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PENTAD = os.environ["COMMAND"]
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def pentad(self, *arguments, code=0, stdin="", program=PENTAD, **variables):
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("PENTAD_")}
+        result = subprocess.run(
+            [program, *map(str, arguments)],
+            env=environment | variables,
+            cwd=self.folder,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+        self.assertEqual(result.returncode, code, result.stdout + result.stderr)
+        return result
+
+    def bench(self, *arguments, **how):
+        return json.loads(self.pentad("bench", "--json", "--rounds", 1, *arguments, **how).stdout)
+
+    def assert_refused(self, cause, *arguments, **how):
+        result = self.pentad(*arguments, code=2, **how)
+        self.assertIn(cause, result.stderr)
+        self.assertEqual(result.stdout, "")
+
+
+def level3_shapes(types, m, n, k):
+    """Every routine with every combination of flags."""
+    shapes = []
+    for t in types:
+        is_complex = t in "cz"
+        trans = "NTC" if is_complex else "NT"
+        shapes += [f"{t}gemm {a}{b} {m} {n} {k}" for a in trans for b in trans]
+        for uplo in "LU":
+            shapes += [f"{t}gemmt {uplo}{a}{b} {n} {n} {k}" for a in trans for b in trans]
+            for kind, other in [("sy", "T"), ("he", "C")][: 1 + is_complex]:
+                shapes += [f"{t}{kind}mm {side}{uplo} {m} {n} 0" for side in "LR"]
+                shapes += [
+                    f"{t}{kind}{rank} {uplo}{a} {n} {n} {k}" for rank in ("rk", "r2k") for a in "N" + other
+                ]
+            shapes += [
+                f"{t}{name} {side}{uplo}{a}{diag} {m} {n} 0"
+                for name in ("trmm", "trsm")
+                for side in "LR"
+                for a in trans
+                for diag in "NU"
+            ]
+    return shapes

@@ -1,0 +1,146 @@
+"""pentad bench, tune and info, and the report. Speeds are only checked for being numbers that agree."""
+
+import ctypes.util
+import json
+import os
+import re
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+from harness import PENTAD, CommandTest, level3_shapes
+
+FAULTY = "faulty=" + os.environ["FAULTY_BLAS"]
+
+
+class Bench(CommandTest):
+    def test_every_routine_agrees_with_blis(self):
+        shapes = level3_shapes("dc", 13, 9, 11) + [
+            "sgemm TN 5 6 7 ld=16 batch=3 beta=0",
+            "zgemm CN 5 6 7 batch=2",
+        ]
+        for row in self.bench("--against", "blis", "--offset", 16, *shapes)["rows"]:
+            self.assertGreater(row["results"]["pentad"]["gflops"], 0)
+            self.assertTrue(row["ratio"] or "gemmt" in row["label"], row)
+
+    def test_batches_agree_with_openblas(self):
+        if not ctypes.util.find_library("openblas"):
+            self.skipTest("OpenBLAS is not installed")
+        for row in self.bench("--against", "openblas", "sgemm TN 5 6 7 batch=3", "zgemm 4 batch=2")["rows"]:
+            self.assertGreater(row["ratio"], 0)
+
+    def test_a_library_without_the_routine_is_left_out(self):
+        results = self.bench("--against", FAULTY, "sbgemm TN 33 9 40", "i8gemm NT 33 9 40", "dgemm 4")
+        self.assertEqual([row["results"]["faulty"] is None for row in results["rows"]], [True, True, False])
+
+    def test_the_figures_agree_with_each_other(self):
+        results = self.bench("--against", FAULTY, "--threads", 2, "--shapes", "-", stdin="10x20x30\n" * 3)
+        (row,) = results["rows"]
+        ours, theirs = row["results"]["pentad"], row["results"]["faulty"]
+        self.assertAlmostEqual(ours["gflops"] * ours["seconds"] * 1e9 / 12000, 1, 4)
+        self.assertAlmostEqual(row["ratio"] * theirs["gflops"] / ours["gflops"], 1, 4)
+        self.assertAlmostEqual(results["columns"][0]["total_seconds"] / ours["seconds"], 3, 3)
+        self.assertEqual((results["threads"], results["ratio"]["geomean"]), (2, row["ratio"]))
+
+    def test_wrong_and_crashing_libraries_are_reported(self):
+        results = self.bench("--against", FAULTY, "4x4x13", "200x200x14", "TN 8 8 8", "4x4x4", code=1)
+        crash, one_element, ignored_flag, right = (row["results"]["faulty"] for row in results["rows"])
+        self.assertIn("signal 6", crash["error"])
+        self.assertRegex(one_element["error"], r"element \(101, 77\) is .* but pentad has")
+        self.assertIn("but should be", ignored_flag["error"])
+        self.assertIn("gflops", right)
+        self.assertFalse(results["ok"])
+
+    def test_the_table_shows_the_plan(self):
+        kernel = json.loads(self.pentad("info", "--json").stdout)["kernels"]["d"]["name"]
+        output = self.pentad("bench", "--rounds", 1, "--against", "blis", "4x4x4").stdout
+        self.assertRegex(output, rf"dgemm NN 4 4 4( +[\d.]+){{3}}  \w+, {kernel} .*\nRatio to blis: geomean")
+
+    def test_plots_are_well_formed(self):
+        for arguments, text in (
+            (["4x4x4", "8x8x8"], "dgemm NN 8 8 8"),
+            (["--sweep", "2:64:x2"], "32"),
+            (["--sweep", "5"], "GFLOP/s"),
+        ):
+            self.bench("--against", "a<b&c=blis", "--title", 'say "x"', "--plot", "out.svg", *arguments)
+            texts = {node.text for node in ElementTree.parse(self.folder / "out.svg").iter()}
+            self.assertLessEqual({text, "pentad", "a<b&c", 'say "x"'}, texts)
+
+    def test_microkernels_beside_the_peak(self):
+        (row,) = self.bench("--microkernel", "--kernel", "portable_bf16gemm")["rows"]
+        self.assertEqual(list(row["results"]), ["kernel", "peak"])
+        self.assertGreater(row["ratio"], 0)
+
+    def test_unusable_options(self):
+        self.assert_refused("cannot load /nowhere/lib.so", "bench", "4", "--against", "/nowhere/lib.so")
+        self.assert_refused(
+            "not a BLAS library", "bench", "4", "--against", "libm.so.6", "--plot", "left.svg"
+        )
+        self.assertFalse((self.folder / "left.svg").exists())
+        self.assert_refused("cannot write missing/out.svg", "bench", "4", "--plot", "missing/out.svg")
+        self.assert_refused("--threads", "bench", "4", "--threads", 0)
+        self.assert_refused("--offset", "bench", "4", "--offset", 3)
+        self.assert_refused("--microkernel", "bench", "4", "--microkernel")
+
+
+class Tune(CommandTest):
+    def test_prints_a_setting_that_takes_effect(self):
+        result = self.pentad("tune", "--seconds", 1, "--types", "D", PENTAD_BLOCKSIZES="d:mc=1,kc=2,nc=1")
+        self.assertRegex(result.stderr, r"\[#+ *\]")
+        setting, *sizes = re.search(
+            r"PENTAD_BLOCKSIZES='(d:mc=(\d+),kc=(\d+),nc=(\d+))'", result.stdout
+        ).groups()
+        self.assertIn(".mc = {}, .kc = {}, .nc = {}}}".format(*sizes), result.stdout)
+        kernel = json.loads(self.pentad("info", "--json", PENTAD_BLOCKSIZES=setting).stdout)["kernels"]["d"]
+        self.assertEqual([str(kernel[name]) for name in ("mc", "kc", "nc")], sizes)
+
+    def test_unusable_options(self):
+        self.assert_refused("--types", "tune", "--types", "d,q")
+        for seconds in ("0", "-1", "soon", "nan"):
+            self.assert_refused("--seconds", "tune", "--seconds", seconds)
+
+
+class Info(CommandTest):
+    def test_follows_the_environment_in_both_forms(self):
+        variables = {"PENTAD_CONFIG": "portable", "PENTAD_NUM_THREADS": "3"}
+        facts = json.loads(self.pentad("info", "--json", **variables).stdout)
+        self.assertEqual((facts["config"], facts["threads"], facts["providers"]), ("portable", 3, ["pentad"]))
+        self.assertEqual(list(facts["kernels"]), ["s", "d", "c", "z", "bf16", "i8"])
+        text = self.pentad("info", **variables).stdout
+        self.assertIn(facts["cpu"]["name"], text)
+        self.assertRegex(text, r"d +{name} +{mr} x {nr} +{mc} +{kc} +{nc}\n".format(**facts["kernels"]["d"]))
+
+    def test_help_and_exit_codes(self):
+        for command in ("info", "bench", "check", "tune", "run"):
+            self.assertIn(f"Examples:\n  pentad {command}", self.pentad(command, "--help").stdout)
+            self.assertIn(command, self.pentad("--help").stdout)
+            self.assert_refused("--nonsense", command, "--nonsense")
+        self.assert_refused("Subcommands")
+        self.assert_refused("bnech", "bnech")
+        self.assertRegex(self.pentad("--version").stdout, r"^pentad \d+\.\d+\.\d+\n$")
+
+
+class Report(CommandTest):
+    def test_writes_tables_and_plots(self):
+        build = Path(PENTAD).parent
+        if not (build / "bench/pentad-studies").exists():
+            self.skipTest("the benchmarks are not built")
+        self.pentad(
+            "--build",
+            build,
+            "--peers",
+            ".",
+            "--out",
+            "figures",
+            "--rounds",
+            1,
+            "--threads",
+            1,
+            "small",
+            program=Path(__file__).parents[2] / "bench/report",
+        )
+        table = (self.folder / "figures/small-1t.md").read_text()
+        self.assertRegex(table, r"\| `dgemm NN 4 4 4` \| [\d.]+ \|")
+        self.assertIn("blis", table)
+        ElementTree.parse(self.folder / "figures/small-1t.svg")
+        output = self.pentad("--rounds", 1, "epilogue", program=build / "bench/pentad-studies").stdout
+        self.assertIn("Ratio to plain: geomean", output)
