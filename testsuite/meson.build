@@ -41,3 +41,7 @@ subdir('process')
 subdir('api')
 subdir('blas')
 subdir('providers')
+if not is_disabler(pentad_command)
+  subdir('command')
+  subdir('tutorial')
+endif
