@@ -33,6 +33,16 @@ TEST(level3, is_accurate_and_has_the_same_bits) {
 
 TEST(level3, has_the_same_bits_on_any_threads) { verify_every_operation(50, draw_threads); }
 
+TEST(level3, has_the_same_bits_when_threads_split_k) {
+    verify_every_operation(20, [](scenario& s, random_source& random) {
+        draw_threads(s, random);
+        s.op = random.pick({operation::hemm, operation::gemmt, operation::herk, operation::her2k});
+        s.forced.sharing = split::depth;
+        s.blocks.kc = 4;
+        s.m = std::min<index_t>(s.m, 20);
+    });
+}
+
 TEST(level3, touches_nothing_between_columns) {
     verify_every_operation(30,
                            [](scenario& s, random_source&) { s.a.fenced = s.b.fenced = s.c.fenced = true; });

@@ -131,7 +131,8 @@ void verify_each_kernel(int count, const adjustment& adjust, bool (*takes)(const
     random_source random = random_for_this_test();
     for (const subject& kernel : subjects()) {
         if (takes != nullptr && !takes(kernel)) continue;
-        for (int i = 0; i < count; ++i) {
+        // A twin multiplies one lane at a time, on the largest tiles.
+        for (int i = 0; i < (kernel.source == origin::twin ? (count + 3) / 4 : count); ++i) {
             scenario s = draw_small(kernel, random);
             if (random.one_in(2)) draw_tiny_blocks(s, kernel, random);
             if (random.one_in(2)) draw_forcing(s, random);

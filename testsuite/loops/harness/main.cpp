@@ -125,9 +125,9 @@ double setting(const char* name, double otherwise) {
 std::string current_test_name() { return testing::UnitTest::GetInstance()->current_test_info()->name(); }
 
 double effort() {
-    constexpr double quick = 0.03;
     static const char* const text = std::getenv("PENTAD_TEST_EFFORT");
-    return text != nullptr && std::string_view(text) == "quick" ? quick : setting("PENTAD_TEST_EFFORT", 1);
+    return text != nullptr && std::string_view(text) == "quick" ? quick_effort
+                                                                : setting("PENTAD_TEST_EFFORT", 1);
 }
 
 bool has_failed_enough() {

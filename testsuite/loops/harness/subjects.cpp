@@ -7,6 +7,7 @@
 #include "kernels/catalog.hpp"
 #include "testsuite/kernels/twins.hpp"
 #include "testsuite/loops/harness/scalar_kernel.hpp"
+#include "testsuite/loops/harness/verify.hpp"
 
 namespace pentad::test {
 namespace {
@@ -19,7 +20,8 @@ void add_subjects(std::vector<subject>& all, element type) {
                 all.push_back({type, source, kernel->name, kernel->mr, kernel->nr, kernel});
     };
     add(origin::catalog, detail::catalog<T>());
-    add(origin::twin, twins<T>());
+    // An emulator has nothing to learn from the twins, and they are slow there.
+    if (!is_quick()) add(origin::twin, twins<T>());
     if constexpr (std::is_same_v<T, detail::sum_t<T>>) add(origin::scalar, scalar_kernels<T>());
 }
 
@@ -30,7 +32,8 @@ const auto& entry_named(const Entries& entries, const char* name) {
     throw std::invalid_argument(std::string("no kernel or row here is named ") + name);
 }
 
-/// What a bfloat16 kernel has widened goes to the config's float kernel, which a row takes from the same folder.
+/// What a bfloat16 kernel has widened goes to the config's float kernel, which a row takes from the same
+/// folder.
 const gemm_kernel<float>& float_sibling(std::string name) {
     name.replace(name.rfind("bf16"), 4, "s");
     return *static_cast<const gemm_kernel<float>*>(entry_named(subjects(), name.c_str()).descriptor);
@@ -67,7 +70,8 @@ detail::config config_of(const scenario& s) {
             const auto& kernel = *static_cast<const gemm_kernel<T>*>(chosen.descriptor);
             tuning = detail::with_kernel(tuning, kernel);
             if constexpr (std::is_same_v<T, bfloat16>)
-                if (kernel.slots->row_panel != nullptr) tuning = detail::with_kernel(tuning, float_sibling(s.kernel));
+                if (kernel.slots->row_panel != nullptr)
+                    tuning = detail::with_kernel(tuning, float_sibling(s.kernel));
         }
         if (s.portable) tuning = detail::with_portable_bits(tuning);
         tuning = detail::with_blocksizes<T>(tuning, s.blocks);

@@ -14,6 +14,8 @@ bool has_failed_enough();
 
 /// PENTAD_TEST_EFFORT, from 0 to 1 or `quick`: the share of the cases that run.
 double effort();
+inline constexpr double quick_effort = 0.03;
+inline bool is_quick() { return effort() <= quick_effort; }
 
 /// Whether the case with this number is in that share.
 bool is_chosen(std::uint64_t lot);
