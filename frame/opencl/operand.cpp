@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frame/api/region.hpp"
+#include "frame/api/footprint.hpp"
 #include "frame/opencl/runtime.hpp"
 
 namespace pentad::opencl::detail {
@@ -17,8 +17,8 @@ cl_mem root_of(cl_mem buffer) {
 }
 
 // Its address is the offset of its first byte in the root buffer.
-pentad::detail::region region_of(const operand& x) {
-    pentad::detail::region covered(x.name, pentad::col_major<char>(nullptr, x.length, x.lines, x.ld));
+pentad::detail::footprint footprint_of(const operand& x) {
+    pentad::detail::footprint covered(x.name, pentad::col_major<char>(nullptr, x.length, x.lines, x.ld));
     covered.element_bytes = x.element_size;
     covered.address =
         property<size_t>(clGetMemObjectInfo, x.buffer, CL_MEM_OFFSET) + x.offset * x.element_size;
@@ -72,7 +72,7 @@ void check_buffer(const operand& x, cl_context context, cl_mem_flags forbidden) 
 
 void check_disjoint(const operand& output, const operand& input) {
     if (root_of(output.buffer) == root_of(input.buffer) &&
-        provably_overlap(region_of(output), region_of(input)))
+        provably_overlap(footprint_of(output), footprint_of(input)))
         fail(errc::overlap, {output.name, " overlaps ", input.name});
 }
 

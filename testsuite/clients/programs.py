@@ -21,6 +21,9 @@ REFERENCE_LAPACK = SYSTEM_LIBRARIES / "lapack"
 OVER_REFERENCE = {"LD_LIBRARY_PATH": f"{REFERENCE_BLAS}:{REFERENCE_LAPACK}", "PENTAD_VERBOSE": "1"}
 PRELOADED = {**OVER_REFERENCE, "LD_PRELOAD": str(OVERLAY)}
 
+# Meson points this at the build folder, where an installed program must not look.
+os.environ.pop("LD_LIBRARY_PATH", None)
+
 LOG_LINE = re.compile(r"([sdcz][a-z0-9]+) [A-Z]+ ([\d ]+) # .* threads=(\d+) provider=pentad .*")
 
 
