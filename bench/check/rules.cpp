@@ -83,7 +83,8 @@ std::vector<tile_case> cases_for(const kernel_traits& kernel) {
     std::vector<std::pair<index_t, index_t>> sizes;
     for (index_t n = 1; n <= kernel.nr; ++n)
         for (index_t m = 1; m <= kernel.mr; ++m) sizes.emplace_back(m, n);
-    std::ranges::stable_sort(sizes, {}, [](const auto& size) { return size.first * size.second; });
+    std::ranges::sort(sizes, {},
+                      [](const auto& size) { return std::pair{size.first * size.second, size.second}; });
 
     constexpr index_t long_k = 100;
     const auto is_extreme = [](index_t size, index_t limit) { return size == 1 || size >= limit - 1; };

@@ -192,7 +192,7 @@ public:
 
     shape_list finish() {
         if (!is_log()) return {std::move(typed_.all)};
-        std::ranges::stable_sort(logged_.all, std::greater{}, &tally::logged_seconds);
+        std::ranges::sort(logged_.all, std::greater{}, &tally::logged_seconds);
         return {std::move(logged_.all), lines_};
     }
 
