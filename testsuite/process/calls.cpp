@@ -18,10 +18,10 @@ constexpr std::array product_shapes{
     shape{131, 70, 67},       shape{901, 3, 301, 'N', 'N'},
     shape{2, 701, 303},       shape{5, 6, 3001, 'T', 'N'},
     shape{26, 22, 4100, 'N'}, shape{301, 290, 3},
-    shape{331, 310, 530},
+    shape{211, 190, 530},
 };
 constexpr std::array other_shapes{shape{3, 2, 4}, shape{37, 29, 33}, shape{150, 2, 3}, shape{3, 171, 700},
-                                  shape{263, 245, 170}};
+                                  shape{197, 181, 150}};
 
 call draw(char type, routine op, const shape& size, random_source& random) {
     using enum routine;
@@ -50,7 +50,8 @@ call draw(char type, routine op, const shape& size, random_source& random) {
 std::vector<call> every_call(std::uint64_t seed) {
     using enum routine;
     random_source random(seed);
-    std::vector<call> calls;
+    std::vector<call> calls{draw('d', gemm, {523, 517, 300}, random),
+                            draw('c', gemm, {517, 523, 70}, random)};
     for (const char type : {'s', 'd', 'c', 'z', 'b', 'i'}) {
         for (const shape& size : product_shapes) calls.push_back(draw(type, gemm, size, random));
         if (type == 'b' || type == 'i') continue;

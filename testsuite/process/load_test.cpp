@@ -142,16 +142,18 @@ TEST(Shortage, CallsAreRightWhenNoThreadCanStartAndUseThemOnceTheyCan) {
 }
 
 TEST(Workspace, ARepeatedCallAllocatesNothing) {
-    for (const char* threads : {"1", "2"}) {
-        stderr_of({{"PENTAD_NUM_THREADS", threads}}, [] {
+    for (const bool is_threaded : {false, true}) {
+        stderr_of({{"PENTAD_NUM_THREADS", is_threaded ? "2" : "1"}}, [&] {
             expect_right(large_call);  // starts the worker
             for (const call& each : every_call(35)) {
+                // In trmm and trsm a worker takes blocks of its own, on the first call that it is in time
+                // for.
+                const int workers_blocks = is_threaded && each.is_in_place() ? 3 : 0;
                 const trial attempt(each);
                 attempt.run();
                 const long before = interposed.allocations;
-                attempt.run();
-                attempt.run();
-                EXPECT_EQ(interposed.allocations - before, 0) << each.text();
+                for (int round = 0; round < workers_blocks + 2; ++round) attempt.run();
+                EXPECT_LE(interposed.allocations - before, workers_blocks) << each.text();
             }
         });
     }

@@ -23,7 +23,8 @@ process_test = executable('process_test',
 test('process', process_test, depends: [pentad_blas_lib, static_plugin], timeout: test_timeout)
 
 tbb_dep = dependency('tbb', required: false, include_type: 'system')
-test('nesting', executable('nesting_test', 'nesting_test.cpp',
+# These link the library, for its C++ interface.
+test('process_linked', executable('linked_test', 'nesting_test.cpp', 'paths_test.cpp',
     cpp_args: tbb_dep.found() ? ['-DHAS_TBB'] : [],
     link_with: trial_lib,
     dependencies: [gtest_dep, support_dep, pentad_dep, dl_dep, tbb_dep, dependency('openmp', required: false)],

@@ -29,19 +29,6 @@ void expect_no_flag(const trial& attempt, const call& what, int flags) {
     EXPECT_EQ(std::fetestexcept(flags), 0) << what.text();
 }
 
-TEST(Paths, EveryOneIsReached) {
-    const std::string log = stderr_of({{"PENTAD_VERBOSE", "1"}, {"PENTAD_NUM_THREADS", "4"}}, [] {
-        for (call each : every_call(1)) {
-            if (each.type != 'd' && each.type != 'z') continue;
-            trial(each).run();
-        }
-    });
-    for (const char* path :
-         {"tiny", "direct", "stream", "dot", "packed", "triangular", "shared-b", "depth"}) {
-        EXPECT_NE(log.find(path), std::string::npos) << path;
-    }
-}
-
 TEST(Memory, NothingIsTouchedPastTheEndOfAnyColumn) {
     in_own_process([] { expect_every_call_right(2, {.storage = {.fenced = true}}); });
 }
