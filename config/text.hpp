@@ -23,7 +23,7 @@ constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) noex
 
 /// Removes the first field from `text`, with the separator after it, and returns the field.
 constexpr std::string_view take_field(std::string_view& text, std::string_view separators) noexcept {
-    const std::string_view field(text.data(), std::min(text.find_first_of(separators), text.size()));
+    const std::string_view field = text.substr(0, text.find_first_of(separators));
     text.remove_prefix(std::min(field.size() + 1, text.size()));
     return field;
 }

@@ -180,7 +180,8 @@ TEST(Life, WorkersTakeNoSignals) {
             pthread_sigmask(SIG_BLOCK, &one, nullptr);
             kill(getpid(), number);
             usleep(2000);
-            EXPECT_EQ(sigwaitinfo(&one, nullptr), number);
+            const timespec at_once{};
+            EXPECT_EQ(sigtimedwait(&one, nullptr, &at_once), number);
         }
     });
 }

@@ -4,7 +4,8 @@ if get_option('b_sanitize') != 'none'
 endif
 
 # Unlike libpentad.so, a plugin with the static library inside is really unmapped by dlclose.
-static_plugin = shared_module('static_plugin', link_whole: blas_lib, dependencies: api_dep)
+static_plugin = shared_module('static_plugin', link_whole: blas_lib, dependencies: api_dep,
+  link_args: '-Wl,--version-script=' + pentad_blas_exports)
 
 process_paths = ['-DOVERLAY_PATH="@0@"'.format(pentad_blas_lib.full_path()),
   '-DSTATIC_PLUGIN_PATH="@0@"'.format(static_plugin.full_path())]

@@ -1,6 +1,7 @@
 // Workspaces, and how many threads are fair.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstring>
 #include <thread>
 #include <vector>
@@ -36,7 +37,7 @@ TEST(Workspace, AThreadGetsBackTheBlocksThatItHad) {
     const auto borrow = [] {
         const workspace small(mib);
         const workspace large(9 * mib);
-        return std::pair(small.data(), large.data());
+        return std::pair<std::byte*, std::byte*>(std::minmax(small.data(), large.data()));
     };
     borrow();
     const auto first = borrow();
