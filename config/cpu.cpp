@@ -57,7 +57,8 @@ cpu_features detect_features(const cpuid_leaf& basic) {
     const cpuid_leaf extended = cpuid(7);
     const cpu_features found =
         (has_all(basic.ecx, bit_FMA) ? fma : none) | (has_all(extended.ebx, bit_AVX2) ? avx2 : none);
-    constexpr unsigned avx512_subsets = bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
+    constexpr unsigned avx512_subsets =
+        bit_AVX512F | bit_AVX512CD | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
     if (found != (avx2 | fma) || !has_all(preserved, zmm_registers) ||
         !has_all(extended.ebx, avx512_subsets)) {
         return found;

@@ -40,7 +40,8 @@ element_types = {
 }
 
 avx2_flags = ['-mavx2', '-mfma']
-avx512_flags = avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
+# No kernel uses CD, but current xsimd refuses DQ without it. Every CPU that has DQ has CD.
+avx512_flags = avx2_flags + ['-mavx512f', '-mavx512cd', '-mavx512dq', '-mavx512bw', '-mavx512vl']
 instruction_sets = {
   'avx512_bf16': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512bf16']},
   'avx512_vnni': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512vnni']},

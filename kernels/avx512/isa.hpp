@@ -1,4 +1,4 @@
-// AVX-512 F, DQ, BW and VL.
+// AVX-512 F, CD, DQ, BW and VL.
 #pragma once
 
 #include "kernels/avx2/isa.hpp"

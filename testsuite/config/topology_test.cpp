@@ -13,8 +13,9 @@ TEST(Cpu, FeaturesAgreeWithTheCompilersDetection) {
 #if defined(__x86_64__)
     EXPECT_EQ(is_runnable(avx2), __builtin_cpu_supports("avx2") != 0);
     EXPECT_EQ(is_runnable(fma), __builtin_cpu_supports("fma") != 0);
-    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-                            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+                            __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+                            __builtin_cpu_supports("avx512vl");
     EXPECT_EQ(is_runnable(avx512), has_avx512);
     EXPECT_EQ(is_runnable(avx512_vnni), has_avx512 && __builtin_cpu_supports("avx512vnni"));
     EXPECT_EQ(is_runnable(avx512_bf16), has_avx512 && __builtin_cpu_supports("avx512bf16"));

@@ -13,7 +13,7 @@ enum class cpu_features : std::uint64_t {
     none = 0,
     avx2 = 1U << 0U,
     fma = 1U << 1U,
-    avx512 = 1U << 2U,  ///< F, DQ, BW and VL
+    avx512 = 1U << 2U,  ///< F, CD, DQ, BW and VL
     avx512_vnni = 1U << 3U,
     avx512_bf16 = 1U << 4U,
     neon = 1U << 16U,
