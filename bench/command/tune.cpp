@@ -1,4 +1,5 @@
 #include <cmath>
+#include <ctime>
 
 #include "bench/check/checker.hpp"
 #include "bench/command/commands.hpp"
@@ -54,7 +55,12 @@ public:
     double seconds(const blocksizes& blocks) const {
         const context where =
             detail::make_context(config_for_(blocks), {.route = detail::path::packed}, threads_);
-        return seconds_per_call(bind_api(*x_, where));
+        const timed_call call = bind_api(*x_, where);
+        if (threads_ > 1) return seconds_per_call(call);
+        // One thread's CPU time leaves out the turns that other programs take.
+        const std::clock_t start = std::clock();
+        call();
+        return static_cast<double>(std::clock() - start + 1) / CLOCKS_PER_SEC;
     }
 
     /// Grows the product for as long as these blocksizes do it in well under the time allowed.
@@ -66,8 +72,9 @@ public:
                 x_.emplace(gemm_shape(type_, "NN", m, 2 * m, 2 * m), 0);
                 seconds(blocks);
             }
-            const double time = seconds(blocks);
-            gflops = 1e-9 * x_->call.flops() / time;
+            // The time allowed is on the clock, of which a busy machine gives this program only a part.
+            const double time = seconds_per_call([&] { gflops = 1e-9 * x_->call.flops() / seconds(blocks); },
+                                                 seconds_each_ / 4);
             if (time > 0.6 * seconds_each_ || m == largest) return {.mc = m, .kc = m, .nc = 2 * m};
             m = std::min(largest, static_cast<index_t>(m * std::cbrt(seconds_each_ / time)));
         }

@@ -172,7 +172,8 @@ double draw_lines(canvas& page, const table& results) {
     const std::vector<row>& rows = results.rows;
     const auto first = static_cast<double>(rows.front().x);
     const auto last = static_cast<double>(rows.back().x);
-    const bool crowds_at_start = rows.size() > 2 && rows[rows.size() / 2].x - first < (last - first) / 4;
+    const index_t middle = rows[rows.size() / 2].x;
+    const bool crowds_at_start = rows.size() > 2 && middle - first < (last - first) / 4;
     const axis x{first, std::max(last, first + 1), left, width - margin - 10, crowds_at_start};
     const axis y = value_axis(results, bottom, plot_top);
     draw_x_axis(page, x, bottom, results.x_name);
