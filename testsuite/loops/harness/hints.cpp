@@ -1,5 +1,5 @@
 // Checks the hints that the scalar kernels recorded.
-#include <algorithm>
+#include <map>
 
 #include "testsuite/loops/harness/run.hpp"
 
@@ -38,8 +38,10 @@ index_t task_count(const scenario& s, const detail::plan& how) {
 
 std::string check_hints(const scenario& s, const detail::plan& how, std::vector<kernel_call> calls) {
     if (calls.empty() && how.route == path::packed) return "the kernel was never called";
-    std::stable_sort(calls.begin(), calls.end(),
-                     [](const auto& x, const auto& y) { return x.thread < y.thread; });
+    std::map<std::thread::id, std::vector<kernel_call>> by_thread;
+    for (const kernel_call& call : calls) by_thread[call.thread].push_back(call);
+    calls.clear();
+    for (const auto& [thread, own] : by_thread) calls.insert(calls.end(), own.begin(), own.end());
     index_t task_ends = 0;
     for (std::size_t i = 0; i < calls.size(); ++i) {
         const bool has_next = i + 1 < calls.size() && calls[i + 1].thread == calls[i].thread;
