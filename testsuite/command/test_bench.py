@@ -13,6 +13,10 @@ FAULTY = "faulty=" + os.environ["FAULTY_BLAS"]
 
 
 class Bench(CommandTest):
+    def pentad(self, *arguments, **how):
+        # BLIS's threads spin for each other, which on a busy machine makes a small call take milliseconds.
+        return super().pentad(*arguments, PENTAD_NUM_THREADS="1", **how)
+
     def test_every_routine_agrees_with_blis(self):
         shapes = level3_shapes("dc", 13, 9, 11) + [
             "sgemm TN 5 6 7 ld=16 batch=3 beta=0",
