@@ -50,7 +50,7 @@ template <class Sum>
 void clear_for_sums(Sum* buffer, index_t count) {
     using real = real_t<Sum>;
     const volatile real one = 1;
-    const real zero = -(one - one);
+    const real zero = -(one - 1);
     constexpr index_t line = cache_line / sizeof(real);
     auto* const reals = reinterpret_cast<real*>(buffer);
     for (index_t i = 0; i < count * parts<Sum>; i += line)

@@ -26,7 +26,7 @@ struct reserved {
 
 /// Whatever is left unset comes from the environment, as it does for the default context.
 struct context_options {
-    std::string config = {};               ///< a row of the registry, such as "zen3", or "auto"
+    std::string config = {};               ///< a row of the registry, such as "zen2", or "auto"
     bool portable_bits = false;            ///< gemm gives the same bits on every CPU; no provider is used
     blocksizes blocks = {};                ///< for every element type
     std::string providers = {};            ///< names or paths in order of rank, such as "openblas,pentad"
