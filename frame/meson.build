@@ -1,3 +1,6 @@
+# GCC clears and copies small structs with `rep` instructions, which take longer to start than a tiny product.
+frame_args = cpp.get_supported_arguments('-mstringop-strategy=libcall')
+
 subdir('runtime')
 subdir('plan')
 subdir('loops')
@@ -5,7 +8,7 @@ subdir('loops')
 # Everything below the API. The tests and the command link it to reach what libpentad hides.
 engine_lib = static_library('pentad_engine', config_sources, runtime_sources, plan_sources, loops_sources,
   catalog_source,
-  cpp_args: config_args,
+  cpp_args: [config_args, frame_args],
   include_directories: internal_includes,
   dependencies: [threads_dep, hwloc_dep],
   gnu_symbol_visibility: 'inlineshidden',
@@ -20,7 +23,7 @@ subdir('blas')
 
 # The sources are compiled once, into archives that the shared libraries take whole.
 api_lib = static_library('pentad_api', providers_sources, api_sources,
-  cpp_args: api_args,
+  cpp_args: [api_args, frame_args],
   include_directories: internal_includes,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true)

@@ -84,6 +84,7 @@ struct stream_args {
     index_t b_stride;  // from one micropanel to the next
     index_t columns;   // of A that are read side by side
     sum_t<T>* paused;  // room for m x n sums, twice that for complex
+    bool prefetches;   // a single column of C may do without
 };
 
 /// The size of a packed panel: `group` steps of k at a time, then a trailer, rounded to a cache line.

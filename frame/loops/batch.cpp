@@ -1,6 +1,5 @@
 // Many problems of one shape: planned once, and shared among threads across or within the problems.
 #include <array>
-#include <atomic>
 
 #include "frame/loops/engine.hpp"
 #include "frame/loops/lookahead.hpp"
@@ -8,6 +7,7 @@
 #include "frame/loops/serial.hpp"
 #include "frame/plan/sharing.hpp"
 #include "frame/plan/thresholds.hpp"
+#include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/workspace.hpp"
 
@@ -31,28 +31,28 @@ void point_at(product<T>& p, const product<T>& first, const batch<T>& items, ind
 template <class T>
 class shared_operand {
 public:
-    shared_operand(job<T>& work, const batch_operand<const T>& items, side which) {
-        operand_traits<T>& traits = which == side::a ? work.a_traits : work.b_traits;
+    shared_operand(job<T>& work, const batch_operand<const T>& items, factor which) {
+        operand_traits<T>& traits = which == factor::a ? work.a_traits : work.b_traits;
         plan& how = work.how;
         if (items.pointers != nullptr || items.stride != 0 || traits.packed != nullptr || how.by_companion)
             return;
         const bool packs = how.route == path::packed
-                               ? !std::is_same_v<T, bfloat16> || which == side::b
-                               : how.route == path::direct && which == side::a &&
+                               ? !std::is_same_v<T, bfloat16> || which == factor::b
+                               : how.route == path::direct && which == factor::a &&
                                      how.a != a_access::in_place && how.task_m == work.m;
         if (packs) {
-            packed_ = prepacked_layout<T>(which == side::a ? work.m : work.n, work.k, which, work.tuning);
+            packed_ = prepacked_layout<T>(which == factor::a ? work.m : work.n, work.k, which, work.tuning);
             packed_.kc = how.blocks.kc;
             memory_ = workspace(storage_bytes(packed_));
             if (memory_.data() == nullptr) return;
             fill_prepacked(
                 packed_, memory_.data(),
-                which == side::a ? operand<T>{work.a, traits} : operand<T>{work.b, traits}.transposed(),
+                which == factor::a ? operand<T>{work.a, traits} : operand<T>{work.b, traits}.transposed(),
                 which, work.tuning);
             traits.packed = &packed_;
-            if (std::is_same_v<T, sum_t<T>> && which == side::a) how.a = a_access::in_place;
+            if (std::is_same_v<T, sum_t<T>> && which == factor::a) how.a = a_access::in_place;
         } else if constexpr (std::is_same_v<T, sum_t<T>>) {
-            if (which == side::a || !how.copy_b) return;
+            if (which == factor::a || !how.copy_b) return;
             const index_t ld = padded_stride<T>(work.k);
             memory_ = workspace(ld * work.n * sizeof(T));
             if (memory_.data() == nullptr) return;
@@ -125,13 +125,13 @@ bool run_across(const job<T>& first, const batch<T>& items, int team, bool brief
         ceil_div(items.count, team == 1 || brief ? team : team * thresholds::tasks_per_thread);
     const index_t down = ceil_div(first.m, how.task_m);
     const index_t regions = down * ceil_div(first.n, how.task_n);
-    alignas(cache_line) std::atomic<index_t> claimed{0};
+    task_shares tasks(ceil_div(items.count, share), team);
     auto member_work = [&](int member) {
         job<T> work = first;
         next_problem<T> hints(work, first, items);
-        for (range task;
-             !(task = range{0, items.count}.block(claimed.fetch_add(1, std::memory_order_relaxed), share))
-                  .empty();) {
+        task_shares::cursor mine(tasks, member);
+        for (index_t claimed = 0; (claimed = mine.claim()) >= 0;) {
+            range task = range{0, items.count}.block(claimed, share);
             if (how.route == path::tiny) {
                 for (index_t item = task.first; item < task.last; ++item) {
                     point_at(work, first, items, item);
@@ -178,8 +178,8 @@ plan execute_batch(const problem<T>& shape, const batch<T>& items, const resourc
         job<T> first(located, how, *r.tuning);
         batch<T> turned = items;
         if (how.transpose) std::swap(turned.a, turned.b);
-        const shared_operand<T> a(first, turned.a, side::a);
-        const shared_operand<T> b(first, turned.b, side::b);
+        const shared_operand<T> a(first, turned.a, factor::a);
+        const shared_operand<T> b(first, turned.b, factor::b);
         how.threads = static_cast<int>(std::min<index_t>(team, items.count));
         if (run_across(first, turned, how.threads, cycles < thresholds::wake_cycles && !r.forced.all_threads,
                        threads))

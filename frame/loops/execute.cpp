@@ -1,13 +1,12 @@
 // Carries out a plan: finds a workspace, and hands the tasks to threads.
-#include <atomic>
 #include <memory>
-#include <utility>
 
 #include "frame/loops/engine.hpp"
 #include "frame/loops/serial.hpp"
 #include "frame/loops/shared_b.hpp"
 #include "frame/loops/staging.hpp"
 #include "frame/runtime/task_list.hpp"
+#include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/workspace.hpp"
 
@@ -27,15 +26,12 @@ bool run_blocks(const job<T>& work, executor* threads, bool from_reserve) {
 
     const index_t down = ceil_div(work.m, how.task_m);
     const index_t across = ceil_div(work.n, how.task_n);
-    // The caller starts on task 0 unasked, so that a repeated call finds each block in the same core's cache.
-    alignas(cache_line) std::atomic<index_t> claimed{1};
+    task_shares tasks(down * across, how.threads);
     auto member_work = [&](int member) {
-        bool starts = member == 0;
+        task_shares::cursor mine(tasks, member);
         compute_regions(work, memory.data() + member * own_bytes, false, [&](region<sum_t<T>>& task) {
-            if (!starts && down * across == 1) return false;
-            const index_t number =
-                std::exchange(starts, false) ? 0 : claimed.fetch_add(1, std::memory_order_relaxed);
-            if (number >= down * across) return false;
+            const index_t number = mine.claim();
+            if (number < 0) return false;
             // The largest blocks of a triangle go first.
             const index_t i = work.updated == part::lower ? down - 1 - number % down : number % down;
             const index_t j = work.updated == part::upper ? across - 1 - number / down : number / down;

@@ -68,8 +68,8 @@ public:
 
     five_loops(const job<T>& work, arena& memory)
         : work_(work),
-          a_(work, side::a),
-          b_(work, side::b),
+          a_(work, factor::a),
+          b_(work, factor::b),
           a_buffer_(memory.take<std::byte>(a_.bytes(work.how.blocks.mc, work.longest_k_block()))),
           b_buffer_(memory.take<std::byte>(work.how.sharing == split::shared_b
                                                ? 0

@@ -77,24 +77,25 @@ void pad_rows(T* panel, index_t ld, index_t live, index_t rows, index_t cols) {
         std::fill(panel + live, panel + rows, panel[live - 1]);
 }
 
-enum class side : std::uint8_t { a, b };
+enum class factor : std::uint8_t { a, b };
 
 /// Packs one side of a product for one kernel.
 template <class T>
 class packer {
 public:
-    packer(const config& tuning, const gemm_kernel<T>& kernel, side which, const operand<T>& source)
-        : tuning_(tuning), source_(source), width_(which == side::a ? kernel.mr : kernel.nr) {
+    packer(const config& tuning, const gemm_kernel<T>& kernel, factor which, const operand<T>& source)
+        : tuning_(tuning), source_(source), width_(which == factor::a ? kernel.mr : kernel.nr) {
         if (const kernel_slots<T>* slots = kernel.slots) {
-            format_ = which == side::a ? slots->a_format : slots->b_format;
-            if (source.traits.stored == part::whole) slot_ = which == side::a ? slots->pack_a : slots->pack_b;
+            format_ = which == factor::a ? slots->a_format : slots->b_format;
+            if (source.traits.stored == part::whole)
+                slot_ = which == factor::a ? slots->pack_a : slots->pack_b;
         }
     }
 
-    packer(const job<T>& work, side which)
+    packer(const job<T>& work, factor which)
         : packer(work.tuning, work.kernel, which,
-                 which == side::a ? operand<T>{work.a, work.a_traits}
-                                  : operand<T>{work.b, work.b_traits}.transposed()) {}
+                 which == factor::a ? operand<T>{work.a, work.a_traits}
+                                    : operand<T>{work.b, work.b_traits}.transposed()) {}
 
     void point_at(const T* data) { source_.data.data = data; }
     index_t width() const { return width_; }

@@ -8,8 +8,8 @@ namespace {
 
 /// Weights that the direct tiles can widen stay narrow, which halves the memory that a product streams.
 template <class T>
-bool stays_narrow(const gemm_kernel<T>& kernel, side which) {
-    return std::is_same_v<T, bfloat16> && which == side::a && kernel.slots->row_panel != nullptr;
+bool stays_narrow(const gemm_kernel<T>& kernel, factor which) {
+    return std::is_same_v<T, bfloat16> && which == factor::a && kernel.slots->row_panel != nullptr;
 }
 
 template <class T>
@@ -22,22 +22,22 @@ void fill_narrow(T* panel, index_t width, strided<const T> from, index_t rows, i
 }  // namespace
 
 template <class T>
-prepacked<T> prepacked_layout(index_t extent, index_t k, side which, const config& tuning) noexcept {
+prepacked<T> prepacked_layout(index_t extent, index_t k, factor which, const config& tuning) noexcept {
     const tuned_kernel<T>& tuned = tuning.get<T>();
     const gemm_kernel<T>& kernel = *tuned.kernel;
     panel_format format{sizeof(T)};
     if (kernel.slots != nullptr && !stays_narrow(kernel, which))
-        format = which == side::a ? kernel.slots->a_format : kernel.slots->b_format;
+        format = which == factor::a ? kernel.slots->a_format : kernel.slots->b_format;
     return {.kernel = &kernel,
             .extent = extent,
             .k = k,
             .kc = k_block(k, tuned.blocks.kc, format.group, tuning.portable_bits),
-            .width = which == side::a ? kernel.mr : kernel.nr,
+            .width = which == factor::a ? kernel.mr : kernel.nr,
             .format = format};
 }
 
 template <class T>
-void fill_prepacked(prepacked<T>& x, std::byte* storage, const operand<T>& source, side which,
+void fill_prepacked(prepacked<T>& x, std::byte* storage, const operand<T>& source, factor which,
                     const config& tuning) noexcept {
     x.panels = storage;
     const packer<T> panels(tuning, *x.kernel, which, source);
@@ -58,7 +58,7 @@ void fill_prepacked(prepacked<T>& x, std::byte* storage, const operand<T>& sourc
 
 template <class T>
 std::size_t prepacked_bytes(index_t extent, index_t k, const config& tuning) noexcept {
-    return storage_bytes(prepacked_layout<T>(extent, k, side::a, tuning));
+    return storage_bytes(prepacked_layout<T>(extent, k, factor::a, tuning));
 }
 
 // Which side a user's operand will stand on is not known yet. It is packed as A, and the plan turns the
@@ -66,17 +66,17 @@ std::size_t prepacked_bytes(index_t extent, index_t k, const config& tuning) noe
 template <class T>
 prepacked<T> prepack(std::byte* storage, strided<const T> source, index_t extent, index_t k, bool is_unsigned,
                      const config& tuning) noexcept {
-    prepacked<T> x = prepacked_layout<T>(extent, k, side::a, tuning);
-    fill_prepacked(x, storage, {source, {.is_unsigned = is_unsigned}}, side::a, tuning);
+    prepacked<T> x = prepacked_layout<T>(extent, k, factor::a, tuning);
+    fill_prepacked(x, storage, {source, {.is_unsigned = is_unsigned}}, factor::a, tuning);
     return x;
 }
 
-#define PENTAD_INSTANTIATE(T)                                                               \
-    template prepacked<T> prepacked_layout(index_t, index_t, side, const config&) noexcept; \
-    template void fill_prepacked(prepacked<T>&, std::byte*, const operand<T>&, side,        \
-                                 const config&) noexcept;                                   \
-    template std::size_t prepacked_bytes<T>(index_t, index_t, const config&) noexcept;      \
-    template prepacked<T> prepack(std::byte*, strided<const T>, index_t, index_t, bool,     \
+#define PENTAD_INSTANTIATE(T)                                                                 \
+    template prepacked<T> prepacked_layout(index_t, index_t, factor, const config&) noexcept; \
+    template void fill_prepacked(prepacked<T>&, std::byte*, const operand<T>&, factor,        \
+                                 const config&) noexcept;                                     \
+    template std::size_t prepacked_bytes<T>(index_t, index_t, const config&) noexcept;        \
+    template prepacked<T> prepack(std::byte*, strided<const T>, index_t, index_t, bool,       \
                                   const config&) noexcept;
 PENTAD_FOR_EACH_ELEMENT(PENTAD_INSTANTIATE)
 

@@ -15,7 +15,7 @@ const std::byte* panel_of(const prepacked<T>& x, index_t row, range depth) {
 
 /// Describes an extent x k operand packed for one side of the config's kernel, with no storage yet.
 template <class T>
-prepacked<T> prepacked_layout(index_t extent, index_t k, side which, const config& tuning) noexcept;
+prepacked<T> prepacked_layout(index_t extent, index_t k, factor which, const config& tuning) noexcept;
 
 template <class T>
 std::size_t storage_bytes(const prepacked<T>& x) {
@@ -25,7 +25,7 @@ std::size_t storage_bytes(const prepacked<T>& x) {
 }
 
 template <class T>
-void fill_prepacked(prepacked<T>& x, std::byte* storage, const operand<T>& source, side which,
+void fill_prepacked(prepacked<T>& x, std::byte* storage, const operand<T>& source, factor which,
                     const config& tuning) noexcept;
 
 }  // namespace pentad::detail

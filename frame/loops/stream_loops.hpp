@@ -12,7 +12,7 @@ public:
 
     stream_loops(const job<T>& work, arena& memory)
         : work_(work),
-          b_(work, side::b),
+          b_(work, factor::b),
           b_buffer_(memory.take<std::byte>(b_.bytes(work.how.blocks.nc, work.longest_k_block()))),
           paused_(memory.take<sum>(work.how.blocks.mc * work.how.blocks.nc * parts<T>)) {}
 
@@ -47,7 +47,8 @@ private:
 
         const range rest{rows.last - rows.size() % kernel.mr, rows.last};
         kernel.slots->stream(p, {work_.a.at(rows.first, depth.first), b, task.c_at(rows.first, cols.first),
-                                 rest.first - rows.first, cols.size(), b_stride, work_.how.k_run, paused_});
+                                 rest.first - rows.first, cols.size(), b_stride, work_.how.k_run, paused_,
+                                 work_.how.prefetch_a});
         const sum* b_panel = b;
         for (const range jr : blocks(rest.empty() ? range{} : cols, kernel.nr)) {
             kernel.slots->row_panel(p, work_.a.at(rest.first, depth.first), b_panel,

@@ -1,9 +1,8 @@
 // trmm and trsm. The triangle is halved until it is small, and what lies between the halves is an ordinary
 // planned product, so all but a sliver of a large problem runs on gemm's loops.
-#include <atomic>
-
 #include "frame/loops/diagonal_block.hpp"
 #include "frame/loops/engine.hpp"
+#include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
 
 namespace pentad::detail {
@@ -13,9 +12,10 @@ namespace {
 template <class T, class Run>
 void for_each_task(const triangular_problem<T>& p, const plan& how, executor* threads, Run run) {
     if (how.task_m >= p.m) return run(p);
-    std::atomic<index_t> claimed{1};
+    task_shares tasks(ceil_div(p.m, how.task_m), how.threads);
     auto member_work = [&](int member) {
-        for (index_t task = member == 0 ? 0 : claimed++; task * how.task_m < p.m; task = claimed++) {
+        task_shares::cursor mine(tasks, member);
+        for (index_t task = 0; (task = mine.claim()) >= 0;) {
             const range rows = range{0, p.m}.block(task, how.task_m);
             triangular_problem<T> some = p;
             some.m = rows.size();

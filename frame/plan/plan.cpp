@@ -67,6 +67,7 @@ public:
                .row_unit =
                    how_.route == path::packed || a_.prepacked ? tile_.mr : std::max<index_t>(tile_.lanes, 4),
                .triangle = s_.triangle,
+               .copies_a = how_.route != path::packed && (!a_.contiguous() || a_leaves_l1()),
                .can_fold = tile_.has_fold && s_.has_c && a_.contiguous_in_c(),
                .limits = tile_.blocks},
               r_);
@@ -88,6 +89,7 @@ private:
         return static_cast<double>(rows) * static_cast<double>(cols) * static_cast<double>(s_.element_bytes);
     }
     bool is_large(const side& x) const { return !stays_in(caches_.l2, bytes(x.extent, s_.k)); }
+    bool a_leaves_l1() const { return kc_ > columns_that_l1_holds(a_.k_stride * s_.element_bytes); }
     bool forced(path route) const { return r_.forced.route == route; }
     bool unforced() const { return forced(path::automatic) || forced(path::tiny); }
 
@@ -204,6 +206,8 @@ private:
             fitting_in(caches_.l2 / 4, std::min(how_.task_n, how_.blocks.nc) * s_.parts, tile_.mr), tile_.mr);
         const index_t tiles = ceil_div(how_.task_n, tile_.nr);
         const bool in_l3 = stays_in(caches_.l3, bytes(a_.extent, s_.k));
+        // A single column is bound by its loads, and the hardware keeps up with L3 unaided.
+        how_.prefetch_a = !in_l3 || how_.task_n > 1;
         how_.k_run = tiles > 1 && in_l3 ? columns_from_l3
                      : tiles > 2        ? 2 * columns_from_memory
                                         : columns_from_memory;
@@ -266,7 +270,7 @@ private:
         if (choice == a_access::automatic) {
             const index_t stride = a_.k_stride * s_.element_bytes;
             const index_t min_cols = aliases_in_l1(stride) || widens ? copy_a_min_cols / 2 : copy_a_min_cols;
-            const bool reused = (widens || kc_ > columns_that_l1_holds(stride)) && n * s_.parts >= min_cols;
+            const bool reused = (widens || a_leaves_l1()) && n * s_.parts >= min_cols;
             choice =
                 reused && (widens || !a_.prepacked) ? a_access::copied_in_first_tile : a_access::in_place;
         }

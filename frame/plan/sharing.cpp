@@ -12,24 +12,27 @@ namespace {
 using namespace thresholds;
 
 index_t tasks_for(const plan& how, const workload& work) {
-    const auto affordable =
-        static_cast<index_t>(std::min(work.cycles / how.threads / cycles_per_task, double{tasks_per_thread}));
+    // Further cuts repeat the packing of both operands, shorten a stream, or else cost little if C is long.
+    const bool cuts_cheaply =
+        std::max(work.m, work.n) >= tasks_per_thread * how.threads * std::min(work.m, work.n) &&
+        how.route != path::packed && how.route != path::stream;
+    const double affordable =
+        work.cycles / how.threads / (cuts_cheaply ? cycles_per_cheap_task : cycles_per_task);
     // The blocks of a triangle are unequal, so it needs more of them.
-    return how.threads * std::max<index_t>(affordable, work.triangle ? 2 : 1);
+    return how.threads *
+           static_cast<index_t>(std::clamp(affordable, work.triangle ? 2.0 : 1.0, double{tasks_per_thread}));
 }
 
 /// Each task reads its own rows of A and columns of B, so the best grid has the squarest blocks.
 void split_into_blocks(plan& how, const workload& work) {
     const index_t tasks = tasks_for(how, work);
+    const index_t row_cost = work.copies_a ? copied_row_cost : row_cost_in_place;
+    const index_t column_cost = column_cost_in_place + shared_line_cost / std::max<index_t>(work.k, 1);
     double best = HUGE_VAL;
     for (index_t down = 1; down <= tasks; ++down) {
         if (tasks % down != 0) continue;
         const index_t m = std::min(work.m, round_up(ceil_div(work.m, down), work.row_unit));
         const index_t n = std::min(work.n, round_up(ceil_div(work.n, tasks / down), how.nr));
-        // Fetching a row or a column takes as long as this many products with it. Rows cost more, as two
-        // threads that share a column of C also share a cache line of it.
-        constexpr index_t row_cost = 8;
-        constexpr index_t column_cost = 12;
         const double cost = static_cast<double>(m + column_cost) * static_cast<double>(n + row_cost);
         if (cost < best) best = cost, how.task_m = m, how.task_n = n;
     }
@@ -98,7 +101,8 @@ void share(plan& how, const workload& work, const resources& r) noexcept {
         };
         if (can_split_depth && wants(split::depth, k_dominates)) {
             split_depth(how, work, caches);
-        } else if (how.route == path::packed && !how.stage_c && wants(split::shared_b, true)) {
+        } else if (how.route == path::packed && !how.stage_c &&
+                   wants(split::shared_b, work.cycles >= cycles_per_task * how.threads)) {
             split_around_shared_b(how, work, r);
         } else {
             split_into_blocks(how, work);

@@ -11,6 +11,7 @@ struct workload {
     index_t sum_bytes;
     index_t row_unit;  // tasks start at multiples of this
     bool triangle;
+    bool copies_a;
     bool can_fold;  // the sums of k blocks can be computed apart from C
     blocksizes limits;
 };

@@ -24,8 +24,16 @@ inline constexpr double cycles_per_thread = 2500;
 /// Waking a sleeping thread takes about this long.
 inline constexpr double wake_cycles = 100'000;
 /// Once each thread has this much, its share is cut into several tasks, to even out unequal cores.
-inline constexpr double cycles_per_task = 1'500'000;
+inline constexpr double cycles_per_task = 4'000'000;
+inline constexpr double cycles_per_cheap_task = 250'000;
 inline constexpr index_t tasks_per_thread = 4;
+
+/// What a task pays to read a row of A or a column of B, counted in products with it.
+inline constexpr index_t row_cost_in_place = 8;
+inline constexpr index_t copied_row_cost = 24;
+inline constexpr index_t column_cost_in_place = 4;
+/// Two threads that share a column of C trade a cache line of it, which takes as long as this many FMAs.
+inline constexpr index_t shared_line_cost = 1024;
 
 /// Up to this m, n and k, a product goes straight to the tiles, whatever its shape.
 inline constexpr index_t tiny_extent = 32;

@@ -20,6 +20,7 @@ struct stream {
     static constexpr int height = tile_vectors * V::lanes;
 
     static void run(const product<sum>& p, const stream_args<T>& args) {
+        if (args.n == 1 && !args.prefetches) return sweep<1, false, false>(p, args);
         by_width(p, args, std::make_integer_sequence<int, nr>{});
     }
 
@@ -39,8 +40,9 @@ private:
 
     /// The last columns of C, which may be fewer than NR, come first and read A. If there are `Others`, they
     /// read a copy, since the columns of A may evict each other from L1.
-    template <int Last, bool Others>
+    template <int Last, bool Others, bool Prefetches = true>
     static void sweep(const product<sum>& p, const stream_args<T>& shared) {
+        constexpr int prefetched_bytes = Prefetches ? height * sizeof(real_t<T>) : 0;
         const stream_args<T> args = shared;
         const index_t lda = p.a.cs;
         const index_t k = p.k;
@@ -59,7 +61,7 @@ private:
                 auto sums = resume<Last>(paused, starts);
                 for (index_t step = 0; step < steps; ++step, a += lda, ahead += lda, b += nr * parts<T>) {
                     PENTAD_UNROLL
-                    for (int at = 0; at < height * static_cast<int>(sizeof(real_t<T>)); at += line_bytes)
+                    for (int at = 0; at < prefetched_bytes; at += line_bytes)
                         prefetch(reinterpret_cast<const char*>(ahead) + at);
                     const auto a_column = column<V, tile_vectors>::load(reals(a));
                     if constexpr (Others) a_column.store(copy + step * height);
