@@ -78,11 +78,11 @@ public:
         pattern_ = {runs_of(first.a, first.m, first.k), runs_of(first.b, first.k, first.n),
                     runs_of<sum>({first.c.data, first.c.rs, first.c.cs}, first.m, first.n)};
         const index_t pairs = pairs_in(pattern_[0]) + pairs_in(pattern_[1]) + pairs_in(pattern_[2]);
-        const auto bytes = static_cast<double>(pairs * 2 * cache_line);
+        const index_t bytes = pairs * 2 * cache_line;
         const index_t l2 = first.tuning.caches.l2;
         // The hardware prefetcher runs on from one short operand into the next by itself.
         if (bytes < thresholds::page_bytes || !thresholds::stays_in(l2, bytes) ||
-            thresholds::stays_in(l2, bytes * static_cast<double>(items.count)))
+            thresholds::stays_in(l2, bytes * thresholds::capped(items.count)))
             return;
         const index_t tiles = std::max<index_t>(first.m * first.n / (first.how.mr * first.how.nr), 1);
         for (lookahead& each : pattern_) each = paced(each, pairs, tiles, first.k);
@@ -167,7 +167,7 @@ plan execute_batch(const problem<T>& shape, const batch<T>& items, const resourc
     plan how = make_plan(shape, alone);
     if (items.count <= 0 || shape.m == 0 || shape.n == 0) return how;
 
-    const double cycles = how.cycles * static_cast<double>(items.count);
+    const index_t cycles = std::min(how.cycles, index_t{1} << 40U) * thresholds::capped(items.count);
     const int team = threads_for(cycles, r);
     // A few problems do not divide evenly among the threads, so those share each one.
     const bool across = items.count % team == 0 || items.count >= team * thresholds::tasks_per_thread ||

@@ -1,7 +1,7 @@
 #include "frame/loops/prepack.hpp"
 
 #include "frame/loops/engine.hpp"
-#include "frame/plan/k_blocks.hpp"
+#include "frame/plan/summation.hpp"
 
 namespace pentad::detail {
 namespace {

@@ -65,7 +65,7 @@ struct plan {
     bool unblocked = false;  // one call of the tiles for each k block, with no workspace
     bool stage_c = false;    // C passes through a buffer with unit row stride
 
-    double cycles = 0;  // the estimate for one thread
+    index_t cycles = 0;  // the estimate for one thread
     int threads = 1;
     split sharing = split::blocks;
     index_t task_m = 0, task_n = 0, task_k = 0;  // the extents of one task

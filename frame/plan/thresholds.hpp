@@ -10,22 +10,26 @@ namespace pentad::detail::thresholds {
 
 inline constexpr index_t line_bytes = 64;
 
-/// To move one vector through a copy.
-inline constexpr double plain_copy_cycles = 1.5;
-inline constexpr double transposing_copy_cycles = 3.5;
-/// To fetch one vector that no core's own cache holds.
-inline constexpr double fetch_cycles = 3;
+/// The model counts in integers, so that it raises no floating-point flag. Larger extents than this change
+/// none of its choices, and three such make a product that does not overflow.
+constexpr index_t capped(index_t extent) { return std::min(extent, index_t{1} << 18U); }
+
+/// Half cycles to move one vector through a copy.
+inline constexpr index_t plain_copy_halves = 3;
+inline constexpr index_t transposing_copy_halves = 7;
+/// Half cycles to fetch one vector that no core's own cache holds.
+inline constexpr index_t fetch_halves = 6;
 
 /// To reach a tile and to store it.
-inline constexpr double tiny_call_cycles = 50;
+inline constexpr index_t tiny_call_cycles = 50;
 
 /// A thread must be handed this much to repay the cache lines that it trades with the caller.
-inline constexpr double cycles_per_thread = 2500;
+inline constexpr index_t cycles_per_thread = 2500;
 /// Waking a sleeping thread takes about this long.
-inline constexpr double wake_cycles = 100'000;
+inline constexpr index_t wake_cycles = 100'000;
 /// Once each thread has this much, its share is cut into several tasks, to even out unequal cores.
-inline constexpr double cycles_per_task = 4'000'000;
-inline constexpr double cycles_per_cheap_task = 250'000;
+inline constexpr index_t cycles_per_task = 4'000'000;
+inline constexpr index_t cycles_per_cheap_task = 250'000;
 inline constexpr index_t tasks_per_thread = 4;
 
 /// What a task pays to read a row of A or a column of B, counted in products with it.
@@ -87,6 +91,8 @@ inline constexpr index_t ample_panels = 16;
 
 /// The order of a triangle's diagonal blocks: a row panel of X and its copy then share L1.
 inline constexpr index_t triangle_block = 128;
+/// Copying and dividing an element of X takes as long as this many more columns of the triangle would.
+inline constexpr index_t pivot_columns = 32;
 /// With fewer right-hand sides than a tile has, the diagonal tiles idle, so the products should do more.
 inline constexpr index_t thin_triangle_block = 32;
 
@@ -102,8 +108,6 @@ inline index_t columns_that_l1_holds(index_t stride_bytes) {
 }
 
 /// Leaves room for what streams through beside it.
-inline bool stays_in(index_t cache_bytes, double bytes) {
-    return bytes <= 0.5 * static_cast<double>(cache_bytes);
-}
+inline bool stays_in(index_t cache_bytes, index_t bytes) { return bytes <= cache_bytes / 2; }
 
 }  // namespace pentad::detail::thresholds

@@ -28,8 +28,7 @@ plan make_plan(const triangular_problem<T>& p, const resources& r) noexcept {
                                            aliases_in_l1(std::max(p.t.rs, p.t.cs) * index_t{sizeof(T)})
                                      : r.forced.copy_b == 1;
 
-    const double cycles = static_cast<double>(p.m) * static_cast<double>(p.n) *
-                          static_cast<double>(p.n * parts<T> + 32) / static_cast<double>(4 * lanes);
+    const index_t cycles = capped(p.m) * capped(p.n) * (capped(p.n) * parts<T> + pivot_columns) / (4 * lanes);
     how.threads = threads_for(cycles, r);
     how.brief = cycles < wake_cycles && !r.forced.all_threads;
     how.task_m = p.m;

@@ -1,0 +1,105 @@
+// Chooses MC and NC within one task, and what is copied and prefetched. None of this changes the bits.
+#pragma once
+
+#include "frame/plan/shape.hpp"
+
+namespace pentad::detail {
+
+/// The extent, a multiple of `unit`, of a block of sums that fills `bytes`.
+inline index_t fitting_in(const shape& s, index_t bytes, index_t other_extent, index_t unit) {
+    return std::max(bytes / (other_extent * s.sum_bytes * unit), index_t{1}) * unit;
+}
+
+/// A short k leaves room in L2 for more rows, and C is then walked down longer columns.
+inline void block_packed(plan& how, const shape& s) {
+    how.blocks.mc = even_block(how.task_m, s.limits.mc * std::max<index_t>(s.limits.kc / s.kc, 1), s.mr);
+    if (how.sharing != split::shared_b) how.blocks.nc = even_block(how.task_n, s.limits.nc, s.nr);
+}
+
+inline void block_dot(plan& how, const shape& s) {
+    how.copy_b = !s.b.runs_along_k() || s.widens() || s.r.forced.copy_b == 1;
+    how.a = s.a.runs_along_k() ? a_access::in_place : a_access::copied;
+    how.blocks.nc = std::min(how.task_n, fitting_in(s, s.caches().l2 / 2, s.kc, 1));
+    how.blocks.mc = std::min(how.task_m, fitting_in(s, s.caches().l2 / 4, how.blocks.nc, 4));
+}
+
+/// The paused sums stay in L2.
+inline void block_stream(plan& how, const shape& s) {
+    using namespace thresholds;
+    how.blocks.nc = even_block(how.task_n, stream_max_cols, s.nr);
+    const index_t chains = std::min(how.task_n, how.blocks.nc) * s.parts;
+    how.blocks.mc = even_block(how.task_m, fitting_in(s, s.caches().l2 / 4, chains, s.mr), s.mr);
+
+    const bool in_l3 = stays_in(s.caches().l3, s.bytes(s.a.extent, s.k));
+    // A single column is bound by its loads, and the hardware keeps up with L3 unaided.
+    how.prefetch_a = !in_l3 || how.task_n > 1;
+    // More than two tiles use A slowly enough for memory to deliver twice the columns.
+    how.k_run = how.task_n > 2 * s.nr ? 2 * columns_from_memory : columns_from_memory;
+    if (in_l3 && how.task_n > s.nr) how.k_run = columns_from_l3;
+}
+
+/// A passes through the tiles again for every few columns, so it is kept to L2, or its copy to L1 if they are
+/// few.
+inline void block_descending(plan& how, const shape& s) {
+    using namespace thresholds;
+    const bool few_columns = how.task_n <= copy_a_min_cols;
+    const bool a_thrashes =
+        !few_columns && s.kc > columns_from_memory && (s.widens() || s.is_large(s.a) || s.aliases_in_l1(s.a));
+    const a_access forced = s.r.forced.a;
+    const bool copies_a =
+        !s.a.contiguous() || (forced == a_access::automatic ? a_thrashes : forced == a_access::copied);
+    how.descends = true;
+    how.a = copies_a ? a_access::copied : a_access::in_place;
+    how.copy_b = s.b.mirrored || s.widens() || s.r.forced.copy_b == 1;
+    how.prefetch_c = s.kc >= prefetch_c_min_k && s.bytes(how.task_m, how.task_n) > s.caches().l2;
+
+    const index_t room = few_columns && copies_a ? s.caches().l1 / 2 : s.caches().l2 / 4;
+    how.blocks.mc = even_block(how.task_m, fitting_in(s, room, s.kc, s.mr), s.mr);
+    how.blocks.nc = how.task_n;
+    if (how.copy_b || s.has_epilogue) {
+        how.blocks.nc =
+            std::min(how.task_n, fitting_in(s, s.caches().l2 / 4, how.blocks.mc + s.kc, 3 * s.nr));
+    }
+}
+
+inline a_access access_to_a(const shape& s, index_t n) {
+    using namespace thresholds;
+    if (!s.a.contiguous() && !s.a.prepacked) return a_access::copied;
+    a_access choice = s.r.forced.a;
+    if (choice == a_access::automatic) {
+        const bool is_slow_in_place = s.widens() || (s.leaves_l1(s.a) && !s.a.prepacked);
+        const index_t min_cols = s.widens() || s.aliases_in_l1(s.a) ? copy_a_min_cols / 2 : copy_a_min_cols;
+        choice =
+            is_slow_in_place && n * s.parts >= min_cols ? a_access::copied_in_first_tile : a_access::in_place;
+    }
+    const bool has_copying_tile = !s.widens() && !s.triangle;
+    return choice == a_access::copied_in_first_tile && !has_copying_tile ? a_access::copied : choice;
+}
+
+inline void block_direct(plan& how, const shape& s) {
+    using namespace thresholds;
+    if (s.can_descend() && s.r.forced.a != a_access::copied_in_first_tile) return block_descending(how, s);
+    const index_t m = how.task_m;
+    const index_t n = how.task_n;
+    const index_t l2 = s.caches().l2;
+    how.prefetch_b = s.is_large(s.b) && s.b.extent > s.a.extent;
+    how.prefetch_a = s.is_large(s.a) && !how.prefetch_b;
+    how.prefetch_c = !stays_in(l2, s.bytes(m, n));
+
+    const bool b_thrashes =
+        !s.b.runs_along_k() && m > s.mr && (s.is_large(s.b) || (s.aliases_in_l1(s.b) && s.leaves_l1(s.b)));
+    how.copy_b = s.b.mirrored || s.widens() || (s.r.forced.copy_b < 0 ? b_thrashes : s.r.forced.copy_b == 1);
+    how.a = access_to_a(s, n);
+
+    how.blocks.mc = round_up(m, s.mr);
+    how.blocks.nc = n;
+    if (how.prefetch_b || !stays_in(l2, s.bytes(n, s.kc))) {
+        // A streaming B shares L2 with its next block and with A. Three times NR is a whole number of tiles
+        // at every height.
+        const index_t cols = fitting_in(s, l2 / (how.prefetch_b ? 6 : 2), s.kc, 3 * s.nr);
+        how.blocks.nc = std::min(n, even_block(n, cols, 3 * s.nr));
+    }
+    if (how.blocks.nc < n) how.blocks.mc = even_block(m, fitting_in(s, l2, s.kc, s.mr), s.mr);
+}
+
+}  // namespace pentad::detail
