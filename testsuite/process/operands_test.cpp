@@ -9,6 +9,7 @@ namespace pentad::test {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr int all_but_inexact = FE_ALL_EXCEPT & ~FE_INEXACT;
 
 /// `edit` may change each call, or return false to leave it out.
 void expect_edited_calls_right(std::uint64_t seed, const conditions& how,
@@ -20,8 +21,7 @@ void expect_edited_calls_right(std::uint64_t seed, const conditions& how,
     });
 }
 
-void expect_no_flag(const trial& attempt, const call& what) {
-    constexpr int flags = FE_ALL_EXCEPT & ~FE_INEXACT;  // the cost model rounds
+void expect_no_flag(const trial& attempt, const call& what, int flags) {
     std::feclearexcept(FE_ALL_EXCEPT);
     feenableexcept(flags);
     attempt.run();
@@ -131,10 +131,10 @@ TEST(FloatingPoint, NothingElseInGemmHidesOrSpreadsNaN) {
     });
 }
 
-TEST(FloatingPoint, SignallingNaNsInTheGapsRaiseNoFlag) {
+TEST(FloatingPoint, AnExactResultRaisesNoFlagAtAll) {
     in_own_process([] {
         for (const call& each : every_call(12)) {
-            expect_no_flag(trial(each, {.storage = {.pad = 3}}), each);
+            expect_no_flag(trial(each, {.storage = {.pad = 3}}), each, FE_ALL_EXCEPT);
         }
     });
 }
@@ -156,7 +156,7 @@ TEST(FloatingPoint, PaddingRaisesNoFlagBesideInfinities) {
                 given.a = tabulate<cdouble>(given.a.m, given.a.n,
                                             [](index_t i, index_t j) { return i == j ? 2 : -0x1p-10; });
             };
-            expect_no_flag(trial(each, {.adjust = adjust}), each);
+            expect_no_flag(trial(each, {.adjust = adjust}), each, all_but_inexact);
         }
     });
 }

@@ -1,6 +1,6 @@
 // One call of a BLAS symbol in the shared library, with its operands and a check of its result.
 //
-// The operands hold small integers, so every order of summation gives the exact result.
+// The operands hold small integers, so every order of summation gives the exact result and raises no flag.
 // That lets the check multiply by a random vector, at a fraction of the cost of the call.
 #pragma once
 
