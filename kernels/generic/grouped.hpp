@@ -62,6 +62,19 @@ struct grouped {
             }
             a0.keep(), a1.keep();
         }
+        /// For an instruction that takes its word of B from a lane, which compilers do not find unaided.
+        template <int MV, int NR, class D = Dot>
+            requires requires { &D::multiply_add_lane; }
+        PENTAD_INLINE static void add_step_by_lane(tile<words, MV, NR>& sums, const real* a, const real* b) {
+            const auto a_column = column<words, MV>::load(a);
+            PENTAD_UNROLL
+            for (int j = 0; j < NR; ++j) {
+                const reg b_row = load(b + j / lanes * lanes);
+                PENTAD_UNROLL
+                for (int i = 0; i < MV; ++i)
+                    sums.col[j].v[i] = D::multiply_add_lane(a_column.v[i], b_row, j % lanes, sums.col[j].v[i]);
+            }
+        }
         PENTAD_INLINE static reg broadcast(real x) {
             return __builtin_bit_cast(reg,
                                       __builtin_bit_cast(std::uint32_t, x) + vec<std::uint32_t, lanes>{});

@@ -20,6 +20,8 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
     const auto step = [&]() PENTAD_INLINE_LAMBDA {
         if constexpr (Depth == 2) {
             V::add_two_steps(sums, a, b);
+        } else if constexpr (requires { V::add_step_by_lane(sums, a, b); }) {
+            V::add_step_by_lane(sums, a, b);
         } else if constexpr (V::isa::fma_by_lane) {
             const auto a_column = column<V, MV>::load(a);
             PENTAD_UNROLL

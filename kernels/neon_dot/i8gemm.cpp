@@ -20,6 +20,16 @@ struct multiply_quads {
             Words, vdotq_s32(__builtin_bit_cast(int32x4_t, sums), __builtin_bit_cast(int8x16_t, a),
                              __builtin_bit_cast(int8x16_t, b)));
     }
+
+    /// `lane` is a constant once the tile is unrolled.
+    using words = vec<std::uint32_t, 4>;
+    PENTAD_INLINE static words multiply_add_lane(words a, words b, int lane, words sums) {
+        if (lane == 0) asm("sdot %0.4s, %1.16b, %2.4b[0]" : "+w"(sums) : "w"(a), "w"(b));
+        if (lane == 1) asm("sdot %0.4s, %1.16b, %2.4b[1]" : "+w"(sums) : "w"(a), "w"(b));
+        if (lane == 2) asm("sdot %0.4s, %1.16b, %2.4b[2]" : "+w"(sums) : "w"(a), "w"(b));
+        if (lane == 3) asm("sdot %0.4s, %1.16b, %2.4b[3]" : "+w"(sums) : "w"(a), "w"(b));
+        return sums;
+    }
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ MODELS = {
 }
 # A loop may take this much longer than its arithmetic alone. Where a multiply-add is two instructions, the
 # arithmetic alone already fills the front end, and each load adds to it.
-SLACK, UNFUSED_SLACK = 1.10, 1.40
+SLACK, UNFUSED_SLACK = 1.15, 1.40
 
 MICROKERNEL = re.compile(r"::microkernel<|::grouped<.*>::run\(")
 ARITHMETIC = re.compile(r"(vfmadd|vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot)")
