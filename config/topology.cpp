@@ -121,7 +121,8 @@ constinit std::atomic<pid_t> loader{0};
 constinit std::atomic<int> forks_under_way{0};
 
 /// A child forked while hwloc opens its plugins would inherit a dynamic linker in mid-change.
-void delay_forks_while_loading() {
+/// The handlers are registered at load time, since a fork that is already under way does not see new ones.
+[[gnu::constructor]] void delay_forks_while_loading() {
     static constinit once_flag registered;
     const auto before_fork = [] {
         forks_under_way.fetch_add(1);
