@@ -171,7 +171,7 @@ plan execute_batch(const problem<T>& shape, const batch<T>& items, const resourc
     const int team = threads_for(cycles, r);
     // A few problems do not divide evenly among the threads, so those share each one.
     const bool across = items.count % team == 0 || items.count >= team * thresholds::tasks_per_thread ||
-                        threads_for(how.cycles, r) < team;
+                        make_plan(shape, r).threads < std::min<index_t>(team, items.count);
     if (across && shape.alpha != sum_t<T>{} && shape.k > 0) {
         problem<T> located = shape;
         point_at(located, shape, items, 0);

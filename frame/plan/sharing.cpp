@@ -83,9 +83,10 @@ void choose_split(plan& how, const shape& s) {
                              stays_in(s.caches().l2 / 2, c_bytes);
     if (can_fold && wants(split::depth, k_dominates)) return split_depth(how, s, c_bytes);
 
+    const bool has_steps_to_share =
+        how.cycles >= std::max(2 * cycles_per_task, cycles_per_cheap_task * how.threads);
     const bool can_share_b = how.route == path::packed && !how.stage_c;
-    if (can_share_b && wants(split::shared_b, how.cycles >= cycles_per_task * how.threads))
-        return split_around_shared_b(how, s);
+    if (can_share_b && wants(split::shared_b, has_steps_to_share)) return split_around_shared_b(how, s);
     split_into_blocks(how, s);
 }
 

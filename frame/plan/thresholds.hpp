@@ -48,14 +48,14 @@ inline constexpr index_t unplanned_fmas = 10'000;
 /// A thin product needs an operand of this many elements before a better path repays its plan.
 inline constexpr index_t repays_planning = 512;
 
-/// Dot tiles fill their lanes when a side of C is too thin to. They end in a sum across lanes, which k must
-/// repay.
+/// Dot tiles fill their lanes when a side of C is too thin to, or both too short to repay a transposing copy.
+/// They end in a sum across lanes, which k must repay.
 constexpr bool suits_dot(index_t m, index_t n, index_t k, index_t lanes, index_t parts) {
     const index_t thin = std::min(m, n);
     const index_t wide = std::max(m, n);
     const index_t vectors_of_k = thin < lanes ? 4 * parts : 16;
-    return std::max(wide, k) > tiny_extent && wide * k > repays_planning && thin <= lanes &&
-           k >= vectors_of_k * lanes;
+    return std::max(wide, k) > tiny_extent && wide * k > repays_planning &&
+           (thin <= lanes || wide <= 3 * lanes) && k >= vectors_of_k * lanes;
 }
 
 /// An operand that runs along k streams best in runs of at least a page. Dot tiles have room for longer ones.

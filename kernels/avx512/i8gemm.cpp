@@ -16,9 +16,9 @@ struct multiply_pairs {
 
     template <class Words>
     PENTAD_INLINE static Words multiply_add(Words a, Words b, Words sums) {
-        sums += __builtin_bit_cast(
-            Words, _mm512_madd_epi16(__builtin_bit_cast(__m512i, a), __builtin_bit_cast(__m512i, b)));
-        asm("" : "+v"(sums));  // or the compiler regroups the additions of unrolled steps, and spills
+        // As assembly, or GCC regroups the additions of unrolled steps, and spills the sums.
+        Words products;
+        asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(sums), "=&v"(products) : "v"(a), "v"(b));
         return sums;
     }
 };
