@@ -69,7 +69,10 @@ endif
 
 # Sanitizers instrument only the portable kernels. The others keep the flags of an ordinary build, so that
 # a compiler cache already has them.
-unsanitized = get_option('b_sanitize') == 'none' ? [] : ['b_sanitize=none', 'debug=false']
+sanitizes = get_option('b_sanitize') != 'none'
+vector_options = ['optimization=2'] + (sanitizes ? ['b_sanitize=none', 'debug=false'] : [])
+# Instrumented tiles take minutes to optimise.
+portable_options = sanitizes ? ['optimization=0', 'debug=false'] : ['optimization=2']
 
 # One static library for each instruction set, so that its flags reach no other code.
 kernel_libs = []
@@ -85,7 +88,7 @@ foreach folder, isa : instruction_sets
       cpp_args: kernel_args + isa['flags'] + (folder == 'portable' ? [] : ['-fno-sanitize=all']),
       include_directories: internal_includes,
       dependencies: xsimd_dep,
-      override_options: ['optimization=2', 'b_lto=false'] + (folder == 'portable' ? [] : unsanitized),
+      override_options: ['b_lto=false'] + (folder == 'portable' ? portable_options : vector_options),
       gnu_symbol_visibility: 'inlineshidden',
       pic: true)
   endif
