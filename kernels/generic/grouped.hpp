@@ -72,7 +72,8 @@ struct grouped {
                 const reg b_row = load(b + j / lanes * lanes);
                 PENTAD_UNROLL
                 for (int i = 0; i < MV; ++i)
-                    sums.col[j].v[i] = D::multiply_add_lane(a_column.v[i], b_row, j % lanes, sums.col[j].v[i]);
+                    sums.col[j].v[i] =
+                        D::multiply_add_lane(a_column.v[i], b_row, j % lanes, sums.col[j].v[i]);
             }
         }
         PENTAD_INLINE static reg broadcast(real x) {

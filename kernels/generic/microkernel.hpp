@@ -6,8 +6,6 @@
 namespace pentad::kernels {
 namespace {
 
-inline constexpr int k_unroll = 4;
-
 /// Runs the k loop over packed panels, and prefetches for the next call on the way. `Element` is that of C.
 /// V::fma may be any multiply-add of 32- or 64-bit words, so the low-precision kernels use this loop too.
 /// A step takes `Depth` rows of the panels.
@@ -15,6 +13,8 @@ template <class V, class Element, int MV, int Chains, int Depth = 1>
 PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, const typename V::real* b,
                                                   index_t steps, const auxinfo_t& next) {
     constexpr int height = MV * V::lanes;
+    // GCC shuffles the sums between registers in an unrolled loop of FMAs by lane.
+    constexpr int k_unroll = V::isa::fma_by_lane && std::is_floating_point_v<typename V::real> ? 1 : 4;
     constexpr int b_bytes = k_unroll * Depth * Chains * sizeof(*b);
     auto sums = tile<V, MV, Chains>::zero();
     const auto step = [&]() PENTAD_INLINE_LAMBDA {
@@ -26,9 +26,12 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
             const auto a_column = column<V, MV>::load(a);
             PENTAD_UNROLL
             for (int j = 0; j < Chains; ++j) {
-                sums.col[j].add_product(a_column,
-                                        V::broadcast(V::load(b + j / V::lanes * V::lanes)[j % V::lanes]));
+                const auto b_row = V::load(b + j / V::lanes * V::lanes);
+                sums.col[j].add_product(a_column, V::broadcast(b_row[j % V::lanes]));
+                sums.col[j].keep();
+                V::keep(b_row);
             }
+            a_column.keep();
         } else {
             sums.add_outer_product(column<V, MV>::load(a), b, 1);
         }

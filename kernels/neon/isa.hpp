@@ -15,6 +15,12 @@ struct neon {
     static constexpr bool fused = true;
     static constexpr bool fma_by_lane = true;
 
+    /// Emits nothing. Without it GCC moves the sums between registers inside the k loop.
+    template <class Reg>
+    PENTAD_INLINE static void keep_in_register(Reg x) {
+        asm volatile("" : : "w"(x));
+    }
+
     template <class R, int Width>
     struct ops : xsimd_ops<R, xsimd::neon64> {
         using reg = vec<R, Width>;
