@@ -70,9 +70,9 @@ endif
 # Sanitizers instrument only the portable kernels. The others keep the flags of an ordinary build, so that
 # a compiler cache already has them.
 sanitizes = get_option('b_sanitize') != 'none'
-vector_options = ['optimization=2'] + (sanitizes ? ['b_sanitize=none', 'debug=false'] : [])
+vector_options = ['optimization=2'] + (sanitizes ? ['b_sanitize=none'] : [])
 # Instrumented tiles take minutes to optimise.
-portable_options = sanitizes ? ['optimization=0', 'debug=false'] : ['optimization=2']
+portable_options = [sanitizes ? 'optimization=0' : 'optimization=2']
 
 # One static library for each instruction set, so that its flags reach no other code.
 kernel_libs = []

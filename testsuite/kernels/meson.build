@@ -1,7 +1,7 @@
 twins_lib = static_library('test_twins', 'twins.cpp',
-  cpp_args: kernel_args + ['-fno-sanitize=all'],
+  cpp_args: kernel_args,
   include_directories: internal_includes,
-  override_options: test_options)
+  override_options: test_options + ['b_sanitize=none'])
 
 # A cross build is the only one that has the other architecture's kernels.
 if get_option('b_sanitize') == 'none'

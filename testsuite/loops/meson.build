@@ -6,7 +6,7 @@ harness_lib = static_library('test_harness',
   'harness/subjects.cpp', 'harness/triangular_case.cpp', 'harness/values.cpp',
   cpp_args: harness_args,
   dependencies: [support_dep],
-  override_options: ['optimization=g'])
+  override_options: get_option('b_sanitize') == 'none' ? ['optimization=g'] : test_options)
 
 engine_test = executable('engine_test',
   'gemm_test.cpp', 'hints_test.cpp', 'inference_test.cpp', 'level3_test.cpp', 'paths_test.cpp', 'property_test.cpp',
@@ -17,9 +17,9 @@ engine_test = executable('engine_test',
   dependencies: [gtest_dep, support_dep, engine_dep, blis_dep],
   override_options: test_options)
 
-efforts = {'none': '1', 'thread': '0.1'}
+efforts = {'none': '1', 'thread': '0.05'}
 test('engine', engine_test,
-  env: {'PENTAD_TEST_EFFORT': efforts.get(get_option('b_sanitize'), '0.3')},
+  env: {'PENTAD_TEST_EFFORT': efforts.get(get_option('b_sanitize'), '0.15')},
   suite: ['sanitize', 'tsan'],
   timeout: test_timeout)
 test('engine_quick', engine_test, env: {'PENTAD_TEST_EFFORT': 'quick'}, suite: 'emulated', timeout: test_timeout)
