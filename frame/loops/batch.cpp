@@ -38,7 +38,7 @@ public:
             return;
         const bool packs = how.route == path::packed
                                ? !std::is_same_v<T, bfloat16> || which == factor::b
-                               : how.route == path::direct && which == factor::a &&
+                               : how.route == path::direct && !how.descends && which == factor::a &&
                                      how.a != a_access::in_place && how.task_m == work.m;
         if (packs) {
             packed_ = prepacked_layout<T>(which == factor::a ? work.m : work.n, work.k, which, work.tuning);

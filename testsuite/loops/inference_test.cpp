@@ -74,6 +74,18 @@ TEST(batch, of_many_tiny_problems) {
     });
 }
 
+TEST(batch, shares_an_operand_whose_tiles_run_down_c) {
+    verify_each_kernel(6, [](scenario& s, random_source& random) {
+        draw_batch(s, random);
+        s.batch = batching::strided;
+        s.shared = side::left;
+        s.m = random.between(150, 200);
+        s.n = random.between(2, 9);
+        s.k = random.between(2, 8);
+        s.forced = {.route = detail::path::direct, .a = detail::a_access::copied, .transpose = 0};
+    });
+}
+
 TEST(int8, is_exact_at_the_extremes) {
     verify_each_kernel(
         300,
