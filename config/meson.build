@@ -1,7 +1,7 @@
 config_sources = files(
   'blocksize_text.cpp',
   'cache_model.cpp',
-  'cpu.cpp',
+  'cpu.cpp', 'fork_delay.cpp',
   'registry.cpp',
   'rows.cpp',
   'topology.cpp',

@@ -11,6 +11,7 @@
 #include <hwloc.h>
 #endif
 
+#include "config/fork_delay.hpp"
 #include "config/once.hpp"
 #include "config/processor.hpp"
 
@@ -118,24 +119,6 @@ bool hwloc_has_room() {
 
 constinit std::atomic<bool> loaded{false};
 constinit std::atomic<pid_t> loader{0};
-constinit std::atomic<int> forks_under_way{0};
-
-/// A child forked while hwloc opens its plugins would inherit a dynamic linker in mid-change.
-/// The handlers are registered at load time, since a fork that is already under way does not see new ones.
-[[gnu::constructor]] void delay_forks_while_loading() {
-    static constinit once_flag registered;
-    const auto before_fork = [] {
-        forks_under_way.fetch_add(1);
-        // Not for ever, since the forking thread may hold a lock that the load needs.
-        for (int milliseconds = 0; milliseconds < 2000 && !loaded.load() && loader.load() == getpid();
-             ++milliseconds) {
-            usleep(1000);
-        }
-    };
-    registered.call([&] {
-        pthread_atfork(before_fork, [] { forks_under_way.fetch_sub(1); }, [] { forks_under_way.store(0); });
-    });
-}
 
 const topology& provisional_topology() {
     static constinit once_flag made;
@@ -165,15 +148,12 @@ const topology& host_topology() noexcept {
     static constinit topology host;
     if (loaded.load(std::memory_order_acquire)) return host;
 
+    const fork_delay no_fork;  // hwloc opens plugins
+    if (!no_fork) return provisional_topology();
     // Waiting could deadlock: hwloc needs the dynamic linker's lock, which this thread may hold.
-    delay_forks_while_loading();
     const pid_t self = getpid();
     const pid_t earlier_loader = loader.exchange(self);
     if (earlier_loader == self) return provisional_topology();
-    if (forks_under_way.load() > 0) {
-        loader.store(earlier_loader);
-        return provisional_topology();
-    }
 
     // If a fork came in mid-load after all, hwloc's own lock may be held for good.
     const cpu_set_t mask = usable_cpus();

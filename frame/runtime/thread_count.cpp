@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "config/fork_delay.hpp"
 #include "config/topology.hpp"
 #include "frame/runtime/cpu_share.hpp"
 #include "frame/runtime/settings.hpp"
@@ -50,6 +51,8 @@ constinit std::atomic<openmp_query> known_openmp_query{nullptr};
 bool is_in_parallel_region() {
     openmp_query query = known_openmp_query.load(std::memory_order_acquire);
     if (query == nullptr) {
+        const fork_delay no_fork;
+        if (!no_fork) return false;
         query = find_openmp_query();
         known_openmp_query.store(query, std::memory_order_release);
     }
