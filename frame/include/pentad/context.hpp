@@ -17,11 +17,6 @@ struct context_state;
 /// The library's way into the public classes.
 struct access;
 
-/// Room for later options, so that programs built before them keep working.
-struct reserved {
-    std::uint64_t zeros[4] = {};
-};
-
 }  // namespace detail
 
 /// Whatever is left unset comes from the environment, as it does for the default context.

@@ -5,7 +5,7 @@
 
 namespace pentad {
 
-/// Changes whenever a kernel built against an older header could misread its arguments.
+/// Rises whenever the contract is extended. A library takes kernels of its own version and all earlier ones.
 inline constexpr int kernel_contract_version = 1;
 
 /// What a kernel needs from the CPU and the operating system. Combine with `|`.
@@ -90,6 +90,7 @@ struct gemm_kernel {
     blocksizes blocks = {};
     /// The packers and unpacked tiles of a kernel inside Pentad's tree. Leave it null elsewhere.
     const detail::kernel_slots<T>* slots = nullptr;
+    detail::reserved reserved = {};
 };
 
 }  // namespace pentad

@@ -19,4 +19,12 @@ struct PENTAD_API bfloat16 {
 /// The function that a fused epilogue applies to each element.
 enum class activation { none, relu, gelu };
 
+namespace detail {
+
+/// Room for later members, so that programs built before them keep working.
+struct reserved {
+    std::uint64_t zeros[4] = {};
+};
+
+}  // namespace detail
 }  // namespace pentad
