@@ -33,11 +33,13 @@ subdir('frame')
 
 # Never unloaded, because the pool's threads run its code.
 shared_link_args = ['-Wl,-z,nodelete']
-pentad_exports = meson.current_source_dir() / 'frame/api/exports.map'
+pentad_exports = configure_file(input: 'frame/api/exports.map.in', output: 'exports.map',
+  configuration: {'VERSION': meson.project_version()})
 pentad_lib = shared_library('pentad',
   link_whole: api_lib,
   dependencies: engine_dep,
-  link_args: shared_link_args + ['-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + pentad_exports],
+  link_args: [shared_link_args, '-Wl,-Bsymbolic-functions',
+    '-Wl,--version-script=' + meson.current_build_dir() / 'exports.map'],
   link_depends: pentad_exports,
   version: meson.project_version(),
   install: true)

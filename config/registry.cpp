@@ -79,11 +79,12 @@ void require_features(const std::string& subject, cpu_features needs) {
 
 template <class T>
 void check_descriptor(const gemm_kernel<T>& kernel) {
-    // Under another contract the other fields may lie elsewhere, so not even the name is read.
-    if (kernel.contract != kernel_contract_version) {
-        throw config_error(cause::wrong_contract,
-                           "the kernel was built for contract version " + std::to_string(kernel.contract) +
-                               ", but this library has version " + std::to_string(kernel_contract_version));
+    // Under an unknown contract the other fields may lie elsewhere, so not even the name is read.
+    if (!is_known_contract(kernel.contract)) {
+        throw config_error(cause::wrong_contract, "the kernel was built for contract version " +
+                                                      std::to_string(kernel.contract) +
+                                                      ", but this library takes versions 1 to " +
+                                                      std::to_string(kernel_contract_version));
     }
     if (kernel.name == nullptr || *kernel.name == '\0')
         throw config_error(cause::invalid_value, "the kernel has no name");

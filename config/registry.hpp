@@ -22,6 +22,11 @@ private:
     cause why_;
 };
 
+/// Kernels that were built against earlier headers keep working.
+constexpr bool is_known_contract(int version) noexcept {
+    return version >= 1 && version <= kernel_contract_version;
+}
+
 /// The first row whose features `cpu` has and that matches it.
 const config_row& row_for(const cpu_identity& cpu) noexcept;
 

@@ -6,6 +6,7 @@
 
 #include "bench/check/test_bed.hpp"
 #include "bench/child.hpp"
+#include "config/registry.hpp"
 
 namespace pentad::bench {
 namespace {
@@ -95,8 +96,9 @@ std::optional<kernel_fault> check(const any_bed& bed, const kernel_traits& trait
 
 template <class T>
 std::string descriptor_fault(const gemm_kernel<T>& kernel) {
-    if (kernel.contract != kernel_contract_version)
-        return join("It follows contract ", kernel.contract, ", not ", kernel_contract_version, ".\n");
+    if (!detail::is_known_contract(kernel.contract))
+        return join("It follows contract ", kernel.contract, ", not one from 1 to ", kernel_contract_version,
+                    ".\n");
     if (kernel.name == nullptr) return "`name` is null.\n";
     if (kernel.run == nullptr) return "`run` is null.\n";
     if (std::min(kernel.mr, kernel.nr) < 1 || std::max(kernel.mr, kernel.nr) > max_tile_extent)

@@ -6,15 +6,15 @@ import subprocess
 import sys
 import unittest
 
-LIBPENTAD, OVERLAY = sys.argv[1:3]
+LIBPENTAD, OVERLAY, VERSION = sys.argv[1:4]
 LISTED = pathlib.Path(__file__).with_name("libpentad_exports.txt")
 
 
 def symbols(library, *flags):
     table = subprocess.run(["nm", "-D", "--format=just-symbols", *flags, library],
                            check=True, capture_output=True, text=True).stdout
-    # Sanitizers add names of their own.
-    return {name for name in table.split() if not re.match(r"__(odr_asan|start_|stop_)", name)}
+    # Sanitizers add names of their own, and each version is listed as a name.
+    return {name for name in table.split() if not re.match(r"__(odr_asan|start_|stop_)|PENTAD_", name)}
 
 
 def blas_names():
@@ -33,7 +33,9 @@ class Exports(unittest.TestCase):
     maxDiff = None
 
     def test_libpentad(self):
-        self.assertEqual(symbols(LIBPENTAD, "--defined-only"), set(LISTED.read_text().split()))
+        self.assertEqual(symbols(LIBPENTAD, "--defined-only"),
+                         {name + (f"@@PENTAD_PRIVATE_{VERSION}" if "unchecked" in name else "@@PENTAD_1.0")
+                          for name in LISTED.read_text().split()})
 
     def test_libpentad_exports_only_its_own_names(self):
         for name in LISTED.read_text().split():

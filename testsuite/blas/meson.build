@@ -8,6 +8,7 @@ test('blas', executable('blas_test', 'extensions_test.cpp', 'handlers.cpp', 'sym
 
 if not meson.is_cross_build()
   python = find_program('python3')
-  test('exports', python, args: [files('exports_test.py'), pentad_lib, pentad_blas_lib], timeout: test_timeout)
+  test('exports', python, args: [files('exports_test.py'), pentad_lib, pentad_blas_lib, meson.project_version()],
+    timeout: test_timeout)
   test('log', python, args: [files('log_test.py'), pentad_blas_lib], timeout: test_timeout)
 endif

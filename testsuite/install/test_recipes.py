@@ -88,6 +88,21 @@ def test_pkg_config(heading, static, prefix, project, recipe):
     check_programs(project, static)
 
 
+def test_another_standard_library_is_a_link_error(prefix, project):
+    (project / "other.cpp").write_text("""#include <pentad/pentad.hpp>
+        int main() {
+            const auto x = pentad::row_major<float>(nullptr, 0, 0);
+            pentad::gemm(1, x, x, 0, x);
+            pentad::register_provider({});
+            to_string(pentad::explanation{});
+            pentad::context(pentad::context_options{});
+        }""")
+    result = run(["c++", "-std=c++20", "-D_GLIBCXX_USE_CXX11_ABI=0", "other.cpp", f"-I{prefix}/include",
+                  f"-L{prefix}/lib", "-lpentad"], cwd=project, check=False)
+    for function in "multiply", "register_provider", "to_string", "context::context":
+        assert re.search(f"undefined .*{function}.*abi:cxx98", result.output), function
+
+
 def test_without_relinking(prefix, project, recipe):
     installed(prefix / "bin/pentad", "libcli11-dev, with which the command is built")
     assert not shell("gfortran solve.f90 -o solve -llapack && ./solve", project, prefix).calls

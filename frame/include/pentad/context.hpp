@@ -4,8 +4,19 @@
 #include <memory>
 #include <string>
 
+#include <pentad/version.h>
 #include <pentad/error.hpp>
 #include <pentad/kernel.hpp>
+
+// Strings, functions and shared pointers cross into the library, so both sides need the same standard
+// library. The tag puts any but the usual one into the symbols' names, which makes a mismatch a link error.
+#if defined(_LIBCPP_VERSION)
+#define PENTAD_ABI_TAG [[gnu::abi_tag("libcxx")]]
+#elif defined(_GLIBCXX_USE_CXX11_ABI) && !_GLIBCXX_USE_CXX11_ABI
+#define PENTAD_ABI_TAG [[gnu::abi_tag("cxx98")]]
+#else
+#define PENTAD_ABI_TAG
+#endif
 
 namespace pentad {
 
@@ -20,7 +31,7 @@ struct access;
 }  // namespace detail
 
 /// Whatever is left unset comes from the environment, as it does for the default context.
-struct context_options {
+struct PENTAD_ABI_TAG context_options {
     std::string config = {};               ///< a row of the registry, such as "zen2", or "auto"
     bool portable_bits = false;            ///< gemm gives the same bits on every CPU; no provider is used
     blocksizes blocks = {};                ///< for every element type
@@ -49,7 +60,7 @@ private:
 };
 
 /// The last argument of every operation.
-struct options {
+struct PENTAD_ABI_TAG options {
     int max_threads = 0;                       ///< zero for no limit beyond num_threads()
     const pentad::context* context = nullptr;  ///< null for the default context
     pentad::status* status = nullptr;          ///< receives an error in place of an exception

@@ -5,7 +5,8 @@
 
 namespace pentad {
 
-/// A source of threads. Several calls may use one executor at once.
+/// A source of threads. Several calls may use one executor at once. The class is closed: it will never gain a
+/// virtual function, and later abilities will come as new classes.
 class executor {
 public:
     /// An invitation to help with one call. It may be copied, run on any thread, run any number of times or

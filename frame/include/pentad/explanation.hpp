@@ -9,7 +9,7 @@
 namespace pentad {
 
 /// The names are for display: a later version may have other paths and kernels.
-struct explanation {
+struct PENTAD_ABI_TAG explanation {
     std::string provider = {};  ///< "pentad" for the built-in engine; otherwise the rest is empty
     std::string config = {};
     std::string kernel = {};

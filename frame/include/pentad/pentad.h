@@ -2,6 +2,7 @@
 #ifndef PENTAD_PENTAD_H
 #define PENTAD_PENTAD_H
 
+#include <pentad/version.h>
 #include <stdint.h>
 
 #define PENTAD_API __attribute__((visibility("default")))
@@ -14,7 +15,7 @@ extern "C" {
 enum { PENTAD_ROW_MAJOR = 101, PENTAD_COL_MAJOR = 102 };
 enum { PENTAD_NO_TRANS = 111, PENTAD_TRANS = 112, PENTAD_CONJ_TRANS = 113 };
 
-/* The position of the first invalid argument, counted from one. After an error C is untouched. */
+/* Names the first invalid argument. Later versions may add values. After an error C is untouched. */
 typedef enum pentad_status {
     PENTAD_OK = 0,
     PENTAD_INVALID_LAYOUT = 1,

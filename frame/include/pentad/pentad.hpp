@@ -1,4 +1,5 @@
-// The whole C++ interface, apart from the adapters in <pentad/executors/>. docs/api.md is the reference.
+// The whole C++ interface, apart from <pentad/opencl.hpp> and the adapters in <pentad/executors/>.
+// docs/api.md is the reference.
 #pragma once
 
 #include <pentad/batch.hpp>

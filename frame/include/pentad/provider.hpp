@@ -12,9 +12,10 @@ struct service {
     operation operations = operation::gemm;
     std::function<void(const request<T>&)> run = {};      ///< empty to offer nothing
     std::function<bool(const request<T>&)> accepts = {};  ///< empty to accept all; must not read the matrices
+    detail::reserved reserved = {};
 };
 
-struct provider {
+struct PENTAD_ABI_TAG provider {
     std::string name = {};  ///< letters, digits, '-' and '_'
     int rank = 1;           ///< the highest goes first, and the built-in engine's is zero
     service<float> for_float = {};

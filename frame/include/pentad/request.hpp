@@ -36,6 +36,7 @@ struct request {
     pentad::side side = pentad::side::left;  ///< where A stands in symm, hemm, trmm and trsm
     triangle half = triangle::lower;         ///< of A in those four, and otherwise of C
     bool unit_diagonal = false;              ///< of A in trmm and trsm
+    detail::reserved reserved = {};
 };
 
 /// For programs that choose the operation at run time. The functions in <pentad/level3.hpp> call this.
