@@ -46,7 +46,7 @@ struct run_counter {
 };
 
 topology summarise(hwloc_topology_t machine, const cpu_set_t* mask) {
-    topology found{.cpus = 0, .from_hwloc = true};
+    topology found{.cpus = 0};
     found.machine_cpus = hwloc_get_nbobjs_by_type(machine, HWLOC_OBJ_PU);
     found.numa_nodes = std::max(hwloc_get_nbobjs_by_type(machine, HWLOC_OBJ_NUMANODE), 1);
     run_counter cores;

@@ -11,7 +11,8 @@
 
 namespace pentad::detail {
 
-/// A plain value. It describes only the CPUs in the affinity mask that it was made for.
+/// A plain value. It describes only the CPUs in the affinity mask that it was made for. Without hwloc,
+/// each CPU counts as a core, and all share one cache.
 struct topology {
     int cpus = 1;  // hardware threads
     int cores = 1;
@@ -19,7 +20,6 @@ struct topology {
     int numa_nodes = 1;
     int machine_cpus = 1;      // whatever the mask, but within the container
     cache_sizes caches = {};   // of the best-equipped core; zero where unknown or absent
-    bool from_hwloc = false;   // otherwise each CPU counts as a core, and all share one cache
     bool provisional = false;  // a better answer is being loaded
     std::array<std::uint8_t, CPU_SETSIZE> l3_group_of_cpu = {};
 };

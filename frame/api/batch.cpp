@@ -99,7 +99,7 @@ served run_batch(const checked_batch<In, Out>& all, scalar_t<Out> alpha, scalar_
     }
     batch<In> items = {all.items.count, items_from<const In>(all.items.a), items_from<const In>(all.items.b),
                        items_from<sum_t<In>>(all.items.c)};
-    if (shape.c.rs != all.shape.c.view.row_stride) std::swap(items.a, items.b);  // posed as C' = B' A'
+    if (is_posed_turned(all.shape)) std::swap(items.a, items.b);
     if constexpr (blas_element<In>) {
         if (is_bare(all.shape)) return dispatch_batch(shape, items, where, on_throw::propagate);
     }

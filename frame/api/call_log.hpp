@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "frame/plan/plan.hpp"
+#include "frame/providers/blas_form.hpp"
 #include "frame/providers/choice.hpp"
 
 namespace pentad::detail {

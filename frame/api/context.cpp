@@ -1,13 +1,10 @@
 #include <dlfcn.h>
 
-#include <pentad/executor.hpp>
-
 #include "config/registry.hpp"
 #include "frame/api/call_log.hpp"
 #include "frame/api/internal.hpp"
 #include "frame/api/site.hpp"
 #include "frame/providers/directory.hpp"
-#include "frame/runtime/placement.hpp"
 #include "frame/runtime/settings.hpp"
 #include "frame/runtime/thread_count.hpp"
 
@@ -65,11 +62,8 @@ std::shared_ptr<context_state> make_state(const config& tuning, std::vector<cons
     auto state = std::make_shared<context_state>();
     state->tuning = tuning;
     if (!tuning.portable_bits) state->providers = std::move(providers);
-    state->where = {.tuning = &state->tuning,
-                    .is_plain = state->providers.empty() && !log_is_on(),
-                    .logs = log_is_on(),
-                    .providers = state->providers,
-                    .on = on};
+    state->where = {.tuning = &state->tuning, .logs = log_is_on(), .providers = state->providers, .on = on};
+    state->is_plain = state->providers.empty() && !log_is_on();
     return state;
 }
 
@@ -81,38 +75,9 @@ std::vector<const provider*> providers_for(const context_options& wanted) {
 
 }  // namespace
 
-constinit std::atomic<const config*> plain_default = nullptr;
-
-site look_up_default_site() noexcept {
-    const void* version = directory_version();
-    site where = {.tuning = &default_config(), .logs = log_is_on()};
-    if (!where.tuning->portable_bits) where.providers = default_ranking();
-    where.is_plain = !where.logs && where.providers.empty();
-    if (where.is_plain) {
-        plain_default.store(where.tuning);
-        // Another thread may have registered a provider, and cleared this, in the meantime.
-        if (directory_version() != version) plain_default.store(nullptr);
-    }
-    return where;
-}
-
-int threads_at(const site& where) noexcept {
-    int threads = where.fixed_threads;
-    if (threads <= 0) {
-        threads = where.on != nullptr ? std::clamp(where.on->concurrency(), 1, max_thread_count())
-                                      : threads_for_this_call();
-    }
-    return where.max_threads > 0 ? std::min(threads, where.max_threads) : threads;
-}
-
-resources threaded_resources(const site& where) noexcept {
-    const int threads = threads_at(where);
-    return {where.tuning, threads, threads > 1 ? std::min(threads, l3_groups()) : 1, where.forced};
-}
-
 context make_context(const config& tuning, const forcing& forced, int threads, executor* on) {
     const auto state = make_state(tuning, {}, on);
-    state->where.is_plain = false;
+    state->is_plain = false;
     state->where.forced = forced;
     state->where.fixed_threads = threads;
     return access::context_with(state);

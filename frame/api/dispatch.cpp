@@ -3,7 +3,6 @@
 #include <cstdio>
 
 #include "frame/api/instantiate.hpp"
-#include "frame/providers/directory.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -79,23 +78,6 @@ const provider* offer_to_providers(const request<T>& r, const site& where, on_th
     }
 }
 
-std::string details_of(const plan& how) {
-    text_line line;
-    const auto add = [&](bool holds, std::initializer_list<text_piece> words) {
-        if (!holds) return;
-        if (!line.view().empty()) line.append({", "});
-        line.append(words);
-    };
-    add(how.transpose, {"computed transposed"});
-    add(how.a == a_access::copied, {"A is copied"});
-    add(how.a == a_access::copied_in_first_tile, {"A is copied during its first use"});
-    add(how.copy_b, {"B is copied"});
-    add(how.stage_c, {"C passes through a buffer"});
-    add(how.threads > 1,
-        {"split by ", name_of(how.sharing), " into tasks of ", how.task_m, " x ", how.task_n});
-    return std::string(line.view());
-}
-
 }  // namespace
 
 template <class T>
@@ -135,18 +117,6 @@ explanation explain_request(const request<T>& r, const site& where) {
                                                  : explain_problem(problem_of(r));
 }
 
-explanation explain_plan(const plan& how, const site& where) {
-    return {.provider = std::string(builtin_provider),
-            .config = where.tuning->name,
-            .kernel = how.kernel_name,
-            .mr = how.mr,
-            .nr = how.nr,
-            .path = name_of(how.route),
-            .blocks = how.blocks,
-            .threads = how.threads,
-            .details = details_of(how)};
-}
-
 #define PENTAD_INSTANTIATE(T)                                                                  \
     template served dispatch(const request<T>&, const site&, on_throw);                        \
     template served dispatch_batch(const problem<T>&, const batch<T>&, const site&, on_throw); \
@@ -154,14 +124,3 @@ explanation explain_plan(const plan& how, const site& where) {
 PENTAD_FOR_EACH_BLAS_TYPE(PENTAD_INSTANTIATE)
 
 }  // namespace pentad::detail
-
-std::string pentad::to_string(const explanation& what) {
-    if (what.path.empty()) return "provider " + what.provider;
-    detail::text_line line = {"provider ", what.provider.c_str(), ", config ", what.config.c_str()};
-    line.append(
-        {", kernel ", what.kernel.c_str(), " (", what.mr, " x ", what.nr, "), path ", what.path.c_str()});
-    line.append({", MC ", what.blocks.mc, " KC ", what.blocks.kc, " NC ", what.blocks.nc});
-    line.append({", ", what.threads, what.threads == 1 ? " thread" : " threads"});
-    if (!what.details.empty()) line.append({"; ", what.details.c_str()});
-    return std::string(line.view());
-}

@@ -29,10 +29,13 @@ template <class T>
 
 /// The kernels run down the columns of C, so a row-major C is computed as C' = B' A'.
 template <class T>
+[[gnu::always_inline]] inline bool needs_turning(const strided<T>& c) noexcept {
+    return c.rs != 1 && c.cs == 1;
+}
+
+template <class T>
 [[gnu::always_inline]] inline product<T> with_contiguous_columns(const product<T>& p) noexcept {
-    if (p.c.rs == 1 || p.c.cs != 1) return p;
-    return {p.n,     p.m,    p.k,      p.b.transposed(), p.a.transposed(), p.c.transposed(),
-            p.alpha, p.beta, p.conj_b, p.conj_a};
+    return needs_turning(p.c) ? transposed(p) : p;
 }
 
 template <class T>

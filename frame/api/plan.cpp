@@ -13,7 +13,7 @@ struct plan_state {
         : x(given),
           screen(given),
           planned(given, where),
-          is_turned(given.c.view.row_stride != planned.shape.c.rs),
+          is_turned(is_posed_turned(given)),
           chosen_context(how.context != nullptr ? *how.context : context()),
           max_threads(how.max_threads) {
         if (x.c.steps != nullptr) {
@@ -27,7 +27,7 @@ struct plan_state {
     operands<In, Out> x;
     address_screen screen;
     planned_shape<In, Out> planned;
-    bool is_turned;  // the planned shape is C' = B' A'
+    bool is_turned;
 
     pentad::epilogue<scalar_t<Out>> steps;
     std::shared_ptr<const packed_state> kept;

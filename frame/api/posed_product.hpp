@@ -14,6 +14,12 @@ template <class In, class Out>
            x.c.steps == nullptr;
 }
 
+/// Whether the product is posed as C' = B' A'.
+template <class In, class Out>
+bool is_posed_turned(const operands<In, Out>& x) noexcept {
+    return is_bare(x) && needs_turning(strides_of(x.c.view));
+}
+
 template <class In, class Out>
 operands<In, Out> at_addresses(operands<In, Out> x, const In* a, const In* b, Out* c) noexcept {
     x.a.view.data = a;
@@ -78,7 +84,8 @@ private:
     [[gnu::noinline]] static problem<In> pose(scalar alpha, const operands<In, Out>& x,
                                               scalar beta) noexcept {
         const product<In> p = product_for(alpha, x, beta);
-        if (is_bare(x)) return {with_contiguous_columns(p)};
+        if (is_posed_turned(x)) return {transposed(p)};
+        if (is_bare(x)) return {p};
         return {p, traits_of(x.a), traits_of(x.b)};
     }
 

@@ -14,7 +14,6 @@ namespace pentad::detail {
 /// Everything about a call that is not the problem. It owns nothing.
 struct site {
     const config* tuning = nullptr;
-    bool is_plain = false;  // there is no provider, log or override, so a tiny product needs no plan
     bool logs = false;
     forcing forced = {};
     ranking providers = {};
@@ -26,7 +25,8 @@ struct site {
 struct context_state {
     config tuning;
     std::vector<const provider*> providers;
-    site where;  // points to the two above
+    site where;             // points to the two above
+    bool is_plain = false;  // there is no provider, log or override, so a tiny product needs no plan
 };
 
 struct access {
@@ -47,7 +47,7 @@ site look_up_default_site() noexcept;
 
 inline site default_site() noexcept {
     const config* plain = plain_default.load(std::memory_order_acquire);
-    return plain != nullptr ? site{.tuning = plain, .is_plain = true} : look_up_default_site();
+    return plain != nullptr ? site{.tuning = plain} : look_up_default_site();
 }
 
 inline site site_of(const options& how) {
@@ -58,11 +58,11 @@ inline site site_of(const options& how) {
     return where;
 }
 
-/// The config of a plain site, or else null.
+/// The config of a plain context, or else null.
 inline const config* plain_config_of(const context* chosen) noexcept {
     const context_state* state = access::state_of(chosen);
     if (state == nullptr) return plain_default.load(std::memory_order_acquire);
-    return state->where.is_plain ? &state->tuning : nullptr;
+    return state->is_plain ? &state->tuning : nullptr;
 }
 
 int threads_at(const site& where) noexcept;

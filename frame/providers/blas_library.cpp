@@ -6,6 +6,7 @@
 
 #include "config/registry.hpp"
 #include "config/text.hpp"
+#include "frame/providers/blas_form.hpp"
 #include "frame/providers/choice.hpp"
 
 namespace pentad::detail {
@@ -38,7 +39,7 @@ const known_blas* find_known(std::string_view name) noexcept {
 void* open_library(std::string_view name) {
     const std::string path(name);
     const known_blas* known = find_known(name);
-    if (known == nullptr && name.find_first_of("/.") == std::string_view::npos) {
+    if (known == nullptr && !is_path(name)) {
         refuse(name, "is not registered, and is not pentad, openblas, blis, mkl, accelerate or a path");
     }
     std::string first_failure;

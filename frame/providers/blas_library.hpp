@@ -7,6 +7,10 @@
 
 namespace pentad::detail {
 
+inline bool is_path(std::string_view name) noexcept {
+    return name.find_first_of("/.") != std::string_view::npos;
+}
+
 /// Whether `name` is that of a well-known BLAS, in any letter case.
 bool is_known_blas(std::string_view name) noexcept;
 

@@ -5,7 +5,7 @@
 
 #include <pentad/provider.hpp>
 
-#include "frame/providers/blas_form.hpp"
+#include "frame/providers/operations.hpp"
 
 namespace pentad::detail {
 
@@ -38,11 +38,6 @@ public:
 private:
     static inline thread_local bool active_ = false;
 };
-
-template <class T>
-bool multiplies_anything(const request<T>& r) noexcept {
-    return r.c.rows > 0 && r.c.cols > 0 && r.a.cols > 0 && r.alpha != T{};
-}
 
 /// Null for the built-in engine.
 template <class T>

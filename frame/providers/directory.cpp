@@ -47,8 +47,6 @@ constinit growing_list<named_provider> libraries;
 constinit growing_list<dated_ranking> default_rankings;
 constinit std::atomic<bool> has_read_setting = false;
 
-bool is_path(std::string_view name) { return name.find_first_of("/.") != std::string_view::npos; }
-
 const provider* find(const growing_list<named_provider>& list, std::string_view name) {
     for (const auto* entry = list.newest(); entry != nullptr; entry = entry->older) {
         const std::string& key = entry->value.key;

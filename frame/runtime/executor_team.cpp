@@ -95,15 +95,6 @@ void shut_and_release(gate& own, microseconds spin_limit) {
     own.visitors.fetch_and(~(gate::owned | gate::awaited));
 }
 
-bool try_run(executor& on, int threads, executor::job work) noexcept {
-    try {
-        on.run(threads, work);
-        return true;
-    } catch (...) {
-        return false;
-    }
-}
-
 }  // namespace
 
 void run_on_executor(int threads, executor& on, team_work work, void* state) noexcept {
@@ -117,8 +108,10 @@ void run_on_executor(int threads, executor& on, team_work work, void* state) noe
     own->inside = &own_team;
     own->open_to.store(ticket);
 
-    // An executor that fails only costs help.
-    try_run(on, threads, {visit, ticket});
+    try {
+        on.run(threads, {visit, ticket});
+    } catch (...) {  // NOLINT(bugprone-empty-catch): an executor that fails only costs help
+    }
     if (!own_team.caller_has_worked) work_as(own_team, 0);
     shut_and_release(*own, patience(threads));
     raise_fp_flags(own_team.fp_flags.load(std::memory_order_relaxed));
