@@ -117,8 +117,9 @@ struct conversion {
         if constexpr (std::is_same_v<Stored, float>) {
             return x;
         } else {
-            // At this magnitude floats are whole numbers, so adding it rounds, ties to even.
-            constexpr float rounder = 0x1.8p23F;
+            // At this magnitude floats are whole numbers, so adding it rounds. Its sign says which way zero
+            // is.
+            const float rounder = std::copysign(0x1.8p23F, x);
             constexpr float lowest = std::numeric_limits<Stored>::min();
             constexpr float highest = std::numeric_limits<Stored>::max();
             const float rounded = ((x / step + rounder) - rounder) + zero_point;

@@ -1,6 +1,7 @@
 // Packed operands, epilogues, batches and the low-precision types.
 #include <gtest/gtest.h>
 
+#include <cfenv>
 #include <pentad/pentad.hpp>
 
 #include "frame/api/internal.hpp"
@@ -351,6 +352,22 @@ TEST(batches, equal_their_items_one_by_one) {
     test_batches<bfloat16, float>(random);
     test_batches<std::int8_t, std::int32_t>(random);
     test_batches<std::uint8_t, float>(random);
+}
+
+TEST(requantisation, follows_the_rounding_mode) {
+    const std::array<std::int8_t, 4> tenths = {-17, -1, 1, 17};
+    const std::int8_t one = 1;
+    using bytes = std::array<std::int8_t, 4>;
+    for (const auto& [mode, expected] : {std::pair{FE_TONEAREST, bytes{-2, 0, 0, 2}},
+                                         {FE_TOWARDZERO, {-1, 0, 0, 1}},
+                                         {FE_UPWARD, {-1, 0, 1, 2}},
+                                         {FE_DOWNWARD, {-2, -1, 0, 1}}}) {
+        bytes c = {};
+        std::fesetround(mode);
+        gemm(0.1F, col_major(tenths.data(), 4, 1), col_major(&one, 1, 1), 0, col_major(c.data(), 4, 1));
+        std::fesetround(FE_TONEAREST);
+        EXPECT_EQ(c, expected) << mode;
+    }
 }
 
 }  // namespace
