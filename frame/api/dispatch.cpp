@@ -69,9 +69,11 @@ constinit std::atomic<bool> has_warned_of_throw = false;
 template <class T>
 const provider* offer_to_providers(const request<T>& r, const site& where, on_throw policy) {
     try {
-        const provider* chosen = choose(where.providers, r);
-        if (chosen != nullptr) serve(*chosen, r);
-        return chosen;
+        return calling_back([&] {
+            const provider* chosen = choose(where.providers, r);
+            if (chosen != nullptr) serve(*chosen, r);
+            return chosen;
+        });
     } catch (...) {
         handle_provider_exception(policy);
         return nullptr;
@@ -109,7 +111,8 @@ served dispatch_batch(const problem<T>& shape, const batch<T>& items, const site
 
 template <class T>
 explanation explain_request(const request<T>& r, const site& where) {
-    if (const provider* outside = choose(where.providers, r)) return {.provider = outside->name};
+    const provider* outside = calling_back([&] { return choose(where.providers, r); });
+    if (outside != nullptr) return {.provider = outside->name};
     const auto explain_problem = [&](const auto& p) {
         return explain_plan(make_plan(p, resources_for(where, p)), where);
     };

@@ -29,6 +29,17 @@ status make_status(errc code, std::initializer_list<text_piece> message) noexcep
     }
 }
 
+void report_callback_failure(const std::exception_ptr& thrown, status* outcome) {
+    if (outcome == nullptr) std::rethrow_exception(thrown);
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const std::exception& e) {
+        *outcome = make_status(errc::callback_failed, {"a callback threw: ", e.what()});
+    } catch (...) {
+        *outcome = make_status(errc::callback_failed, {"a callback threw an exception of an unknown type"});
+    }
+}
+
 }  // namespace
 
 void fail(errc code, std::initializer_list<text_piece> message) { throw error(make_status(code, message)); }
@@ -36,15 +47,15 @@ void fail(errc code, std::initializer_list<text_piece> message) { throw error(ma
 void report_exception(status* outcome) {
     // The cancellation of a thread is not a C++ exception, and must go on unwinding.
     if (!std::current_exception()) throw;
-    if (outcome == nullptr) rethrow_as_public();
     try {
         rethrow_as_public();
+    } catch (const callback_exception& e) {
+        report_callback_failure(e.thrown, outcome);
     } catch (const error& e) {
+        if (outcome == nullptr) throw;
         *outcome = make_status(e.code(), {e.what()});
-    } catch (const std::exception& e) {
-        *outcome = make_status(errc::callback_failed, {"a callback threw: ", e.what()});
-    } catch (...) {
-        *outcome = make_status(errc::callback_failed, {"a callback threw an exception of an unknown type"});
+    } catch (...) {  // from copying one of the program's functions
+        report_callback_failure(std::current_exception(), outcome);
     }
 }
 

@@ -9,6 +9,22 @@ namespace pentad::detail {
 
 [[noreturn, gnu::cold]] void fail(errc code, std::initializer_list<text_piece> message);
 
+/// Carries what the program's own code threw to the library's edge, so that it is not taken for Pentad's.
+struct callback_exception {
+    std::exception_ptr thrown;
+};
+
+/// Runs code that may call the program's.
+template <class Body>
+auto calling_back(const Body& body) -> decltype(body()) {
+    try {
+        return body();
+    } catch (...) {
+        if (!std::current_exception()) throw;  // the thread is being cancelled
+        throw callback_exception{std::current_exception()};
+    }
+}
+
 /// From inside a handler: writes the exception to `outcome`, or throws it on when that is null.
 [[gnu::cold]] void report_exception(status* outcome);
 

@@ -8,6 +8,7 @@
 #include <pentad/operands.hpp>
 
 #include "config/config.hpp"
+#include "frame/api/failure.hpp"
 #include "frame/plan/problem.hpp"
 
 namespace pentad::detail {
@@ -28,7 +29,7 @@ public:
 
     /// Once the engine has returned.
     void rethrow() const {
-        if (first_) std::rethrow_exception(first_);
+        if (first_) throw callback_exception{first_};
     }
 
 private:

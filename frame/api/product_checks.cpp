@@ -40,6 +40,9 @@ void check_epilogue(const output<Out>& c) {
             "activation is not none, relu or gelu");
     require(!is_integer || steps.activation != gelu, "activation is gelu, which a C of int32 cannot hold");
     require(std::islessequal(steps.clamp.low, steps.clamp.high), "clamp.low must be at most clamp.high");
+    require(!is_integer || std::ceil(std::max<double>(steps.clamp.low, INT32_MIN)) <=
+                               std::min<double>(steps.clamp.high, INT32_MAX),
+            "clamp holds no value that a C of int32 can take");
     require(!is_complex<Out> || (steps.activation == activation::none && !clamps(steps.clamp)),
             "activation and clamp need a C that is not complex");
     for_each_vector(c, [](const footprint& values, const char* extent_name, index_t extent) {

@@ -188,6 +188,11 @@ TEST_F(errors, epilogues) {
     expect(errc::invalid_argument, "gelu", [&](auto& how) {
         gemm(1, bytes, bytes, 0, fused(col_major<std::int32_t>(nullptr, 2, 2), {.activation = gelu}), how);
     });
+    for (const interval empty : {interval{0.2, 0.8}, interval{3e9, 4e9}}) {
+        expect(errc::invalid_argument, "clamp holds no", [&](auto& how) {
+            gemm(1, bytes, bytes, 0, fused(col_major<std::int32_t>(nullptr, 2, 2), {.clamp = empty}), how);
+        });
+    }
     expect(errc::invalid_argument, "positive",
            [&](auto& how) { gemm(1, bytes, bytes, 0, fused(bytes, {.output_scale = 0}), how); });
 }
@@ -242,7 +247,37 @@ TEST_F(errors, contexts) {
     expect_context(errc::unavailable, "contract", {.sgemm_kernel = &old});
 }
 
-TEST_F(errors, the_c_functions_return_the_position) {
+/// Of the types that the library itself throws.
+template <class Exception>
+void expect_to_pass_through(const std::string& name, const Exception& thrown) {
+    const auto raise = [thrown](const auto&...) -> bool { throw Exception(thrown); };
+    register_provider({.name = name + "_run", .rank = 0, .for_float = {.run = raise}});
+    register_provider({.name = name + "_accepts", .rank = 0, .for_float = {.run = raise, .accepts = raise}});
+    const context in_run({.providers = name + "_run"});
+    const context in_accepts({.providers = name + "_accepts"});
+    std::array<float, 2> values = {};
+    const auto x = col_major(&values[0], 1, 1);
+    const auto y = col_major(&values[1], 1, 1);
+    const std::function<void(status*)> calls[] = {
+        [&](status* outcome) { gemm(1, x, x, 0, fused(y, {.on_tile = raise}), {.status = outcome}); },
+        [&](status* outcome) { gemm(1, x, x, 0, y, {.context = &in_run, .status = outcome}); },
+        [&](status* outcome) { gemm(1, x, x, 0, y, {.context = &in_accepts, .status = outcome}); },
+        [&](status* outcome) { explain(x, x, y, {.context = &in_accepts, .status = outcome}); }};
+    for (const auto& call : calls) {
+        EXPECT_THROW(call(nullptr), Exception);
+        status outcome;
+        call(&outcome);
+        EXPECT_EQ(outcome.code, errc::callback_failed);
+        EXPECT_EQ(outcome.message, std::string("a callback threw: ") + thrown.what());
+    }
+}
+
+TEST(callbacks, what_they_throw_is_not_taken_for_an_error_of_the_call) {
+    expect_to_pass_through("memory", std::bad_alloc());
+    expect_to_pass_through("nested", error({.code = errc::shape_mismatch, .message = "inner"}));
+}
+
+TEST_F(errors, the_c_functions_name_the_argument) {
     const std::vector<float> before = memory;
     for (int position = 1; position <= 14; ++position) {
         const auto unless = [&](int broken, auto good, auto bad) { return position == broken ? bad : good; };
