@@ -1,5 +1,6 @@
 #include "config/fork_delay.hpp"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -13,13 +14,21 @@ namespace {
 constinit std::atomic<int> delays{0};
 constinit std::atomic<int> forks_under_way{0};
 
+/// Not for ever, since the waiting thread may hold a lock that the others need.
+bool wait_for_none(const std::atomic<int>& others) {
+    for (int milliseconds = 0; milliseconds < 2000; ++milliseconds) {
+        if (others.load() <= 0) return true;
+        usleep(1000);
+    }
+    return false;
+}
+
 /// Also at load time, since a fork that is already under way does not see new handlers.
 [[gnu::constructor]] void register_handlers() {
     static constinit once_flag registered;
     const auto before = [] {
         forks_under_way.fetch_add(1);
-        // Not for ever, since the forking thread may hold a lock that the other needs.
-        for (int milliseconds = 0; milliseconds < 2000 && delays.load() > 0; ++milliseconds) usleep(1000);
+        wait_for_none(delays);
     };
     const auto in_child = [] {
         forks_under_way.store(0);
@@ -37,5 +46,21 @@ fork_delay::fork_delay() noexcept {
 }
 
 fork_delay::~fork_delay() { delays.fetch_sub(1); }
+
+void* open_shared_object(const char* file, int flags) noexcept {
+    for (;;) {
+        const bool is_stuck = !wait_for_none(forks_under_way);
+        const fork_delay no_fork;
+        if (no_fork || is_stuck) return dlopen(file, flags);
+    }
+}
+
+void keep_library_loaded() noexcept {
+    Dl_info self{};
+    if (dladdr(&delays, &self) == 0) return;
+    if (open_shared_object(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) {
+        dlerror();  // the failure is not the program's business
+    }
+}
 
 }  // namespace pentad::detail

@@ -17,4 +17,10 @@ private:
     bool holds_;
 };
 
+/// dlopen, once any fork that is under way has ended, and holding back the next.
+void* open_shared_object(const char* file, int flags) noexcept;
+
+/// The static library may be part of a plugin. After this, dlclose leaves that in place.
+void keep_library_loaded() noexcept;
+
 }  // namespace pentad::detail

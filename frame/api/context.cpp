@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 
+#include "config/fork_delay.hpp"
 #include "config/registry.hpp"
 #include "frame/api/call_log.hpp"
 #include "frame/api/internal.hpp"
@@ -15,7 +16,7 @@ namespace {
 void* open_kernel_library(const std::string& path) {
     // Without a slash, dlopen would search the system's folders and miss the current one.
     const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
-    void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* library = open_shared_object(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) fail(errc::unavailable, {"cannot load kernel_library: ", dlerror()});
     return library;
 }

@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "config/fork_delay.hpp"
 #include "config/registry.hpp"
 #include "config/text.hpp"
 #include "frame/providers/blas_form.hpp"
@@ -45,7 +46,7 @@ void* open_library(std::string_view name) {
     std::string first_failure;
     for (const char* file : known != nullptr ? known->files : decltype(known_blas::files){path.c_str()}) {
         if (file == nullptr) break;
-        if (void* library = dlopen(file, RTLD_NOW | RTLD_LOCAL)) return library;
+        if (void* library = open_shared_object(file, RTLD_NOW | RTLD_LOCAL)) return library;
         const char* failure = dlerror();
         if (first_failure.empty() && failure != nullptr) first_failure = failure;
     }

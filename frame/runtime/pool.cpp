@@ -1,11 +1,11 @@
 // Pentad's own threads. Everything here is static and has no destructor, so the pool outlives `exit`.
-#include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
 
 #include <array>
 #include <span>
 
+#include "config/fork_delay.hpp"
 #include "frame/runtime/executor_team.hpp"
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/thread_count.hpp"
@@ -29,13 +29,7 @@ void prepare_for_threads() {
     pthread_atfork(nullptr, nullptr, [] {
         for (worker& each : workers_for(max_thread_count())) each.forget_thread();
     });
-    // The static library may be part of a plugin, which dlclose would unmap from under the workers.
-    Dl_info self{};
-    if (dladdr(&workers, &self) != 0 &&
-        dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) {
-        dlerror();  // NOLINT(concurrency-mt-unsafe): the message is per thread, and not the program's
-                    // business
-    }
+    keep_library_loaded();  // or dlclose could unmap it from under the workers
 }
 
 /// Counts a brief call that found a worker dormant. True when enough have come close together to repay a

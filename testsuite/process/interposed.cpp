@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 
 pentad::test::interposed_state pentad::test::interposed;
@@ -69,6 +70,16 @@ std::FILE* fopen(const char* path, const char* mode) {
     std::FILE* file =
         interposed.root != nullptr ? open((std::string(interposed.root) + path).c_str(), mode) : nullptr;
     return file != nullptr ? file : open(path, mode);
+}
+
+void* dlopen(const char* file, int flags) noexcept {
+    if (file != nullptr && interposed.slow_file != nullptr &&
+        std::strstr(file, interposed.slow_file) != nullptr) {
+        interposed.is_lingering = true;
+        usleep(100'000);
+        interposed.is_lingering = false;
+    }
+    return original<void*(const char*, int)>("dlopen")(file, flags);
 }
 
 int pthread_create(pthread_t* thread, const pthread_attr_t* options, void* (*body)(void*),

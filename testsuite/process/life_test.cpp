@@ -68,6 +68,23 @@ TEST(Life, AForkMayInterruptTheVeryFirstCall) {
     }
 }
 
+TEST(Life, AForkWaitsWhileTheLibraryUsesTheDynamicLinker) {
+    // It opens a provider, and then itself, to stay loaded under its workers.
+    for (const char* file : {"absent.so", "libpentad.so"}) {
+        stderr_of({{"PENTAD_PROVIDERS", "./absent.so"}, {"PENTAD_NUM_THREADS", "2"}}, [&] {
+            const trial attempt(large_call);
+            interposed.slow_file = file;
+            std::atomic<bool> has_ended = false;
+            const std::jthread caller([&] {
+                attempt.run();
+                has_ended = true;
+            });
+            while (!interposed.is_lingering && !has_ended) std::this_thread::yield();
+            in_child([&] { EXPECT_FALSE(interposed.is_lingering) << file; });
+        });
+    }
+}
+
 TEST(Life, AForkMayInterruptACallThatHoldsTheReserve) {
     in_own_process([] {
         const trial attempt(medium_call);
