@@ -70,7 +70,7 @@ std::shared_ptr<context_state> make_state(const config& tuning, std::vector<cons
 
 std::vector<const provider*> providers_for(const context_options& wanted) {
     if (!wanted.providers.empty()) return ranking_named(wanted.providers);
-    const ranking inherited = default_site().providers;
+    const ranking inherited = default_config().portable_bits ? ranking{} : default_ranking();
     return {inherited.begin(), inherited.end()};
 }
 
@@ -110,7 +110,7 @@ context::context(const context_options& wanted)
 void register_provider(const provider& offer, status* outcome) {
     detail::reporting_to(outcome, [&] {
         detail::add_provider(offer);
-        detail::plain_default.store(nullptr);
+        detail::forget_default_site();
     });
 }
 

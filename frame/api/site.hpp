@@ -45,6 +45,9 @@ struct access {
 
 site look_up_default_site() noexcept;
 
+/// For when a provider has been added.
+void forget_default_site() noexcept;
+
 inline site default_site() noexcept {
     const config* plain = plain_default.load(std::memory_order_acquire);
     return plain != nullptr ? site{.tuning = plain} : look_up_default_site();

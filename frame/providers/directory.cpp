@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "config/once.hpp"
 #include "config/registry.hpp"
 #include "config/text.hpp"
 #include "frame/providers/blas_library.hpp"
@@ -43,6 +44,7 @@ struct dated_ranking {
 };
 
 constinit growing_list<named_provider> registered;
+constinit fork_safe_mutex registration_mutex;
 constinit growing_list<named_provider> libraries;
 constinit growing_list<dated_ranking> default_rankings;
 constinit std::atomic<bool> has_read_setting = false;
@@ -82,9 +84,10 @@ std::vector<const provider*> ranking_by_rank() {
 }
 
 std::vector<const provider*> ranking_from_setting(std::string_view setting) {
+    const std::vector<std::string_view> names = split_names(setting);
     const bool warns = !has_read_setting.exchange(true);
     std::vector<const provider*> providers;
-    for (const std::string_view name : split_names(setting)) {
+    for (const std::string_view name : names) {
         if (equals_ignoring_case(name, builtin_provider)) break;
         try {
             providers.push_back(&find_or_load(name));
@@ -106,12 +109,14 @@ void add_provider(const provider& offer) {
     if (offer.name.empty() || offer.name.find_first_not_of(allowed) != std::string::npos) {
         refuse("a name is made of letters, digits, '-' and '_'");
     }
+    named_provider entry = {offer.name, offer};  // runs code of the program's, so not under the lock
+    const std::lock_guard guard(registration_mutex);
     if (equals_ignoring_case(offer.name, builtin_provider) || is_known_blas(offer.name) ||
         find(registered, offer.name) != nullptr) {
         refuse("the name is taken");
     }
     if (!offers_anything(offer)) refuse("it has no `run` function");
-    registered.push({offer.name, offer});
+    registered.push(std::move(entry));
 }
 
 const void* directory_version() noexcept { return registered.newest(); }
@@ -129,19 +134,15 @@ std::vector<const provider*> ranking_named(std::string_view names) {
     return providers;
 }
 
-ranking default_ranking() noexcept {
+ranking default_ranking() {
     const std::string_view setting = current_settings().providers;
     const void* version = directory_version();
     if (setting.empty() && version == nullptr) return {};
     const auto* latest = default_rankings.newest();
     if (latest != nullptr && latest->value.version == version) return latest->value.providers;
-    try {
-        return default_rankings
-            .push({version, setting.empty() ? ranking_by_rank() : ranking_from_setting(setting)})
-            .providers;
-    } catch (const std::bad_alloc&) {
-        return {};  // the built-in engine needs no memory
-    }
+    return default_rankings
+        .push({version, setting.empty() ? ranking_by_rank() : ranking_from_setting(setting)})
+        .providers;
 }
 
 }  // namespace pentad::detail

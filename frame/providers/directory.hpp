@@ -1,4 +1,4 @@
-// The providers that this process knows, and their order. None is ever destroyed, and nothing here locks.
+// The providers that this process knows, and their order. None is ever destroyed, and no reader locks.
 #pragma once
 
 #include <string_view>
@@ -20,6 +20,7 @@ const void* directory_version() noexcept;
 std::vector<const provider*> ranking_named(std::string_view names);
 
 /// By PENTAD_PROVIDERS, leaving out with one warning what cannot be had; without it, by rank.
-ranking default_ranking() noexcept;
+/// Throws bad_alloc.
+ranking default_ranking();
 
 }  // namespace pentad::detail

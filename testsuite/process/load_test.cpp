@@ -129,6 +129,18 @@ TEST(Shortage, TheBitsDoNotDependOnMemory) {
     });
 }
 
+TEST(Shortage, TheProvidersAreLookedForAgainOnceThereIsMemory) {
+    const std::string printed = stderr_of({{"PENTAD_PROVIDERS", "nobody"}}, [] {
+        trial attempt({.m = 4, .n = 4, .k = 4});
+        interposed.refuses_memory = true;
+        attempt.run();
+        interposed.refuses_memory = false;
+        EXPECT_EQ(attempt.check(), "");
+        expect_right(attempt);
+    });
+    EXPECT_TRUE(printed.starts_with("pentad: ignoring PENTAD_PROVIDERS=nobody")) << printed;
+}
+
 TEST(Shortage, CallsAreRightWhenNoThreadCanStartAndUseThemOnceTheyCan) {
     in_own_process([] {
         interposed.refuses_threads = true;

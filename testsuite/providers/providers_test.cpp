@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <pentad/pentad.hpp>
+#include <thread>
 
 #include "testsuite/api/cases.hpp"
 
@@ -129,6 +130,21 @@ TEST(own, bad_registrations_are_refused) {
     register_provider({.name = "idle"}, &outcome);
     EXPECT_EQ(outcome.code, errc::invalid_argument);
     EXPECT_STREQ(outcome.message, "cannot register the provider \"idle\": it has no `run` function");
+}
+
+TEST(own, of_two_that_register_one_name_at_once_one_is_refused) {
+    struct slow_to_copy {
+        slow_to_copy() = default;
+        slow_to_copy(const slow_to_copy& /*other*/) { usleep(20'000); }
+        void operator()(const request<float>& /*unused*/) const {}
+    };
+    const provider offer = {.name = "twice", .rank = 0, .for_float = {.run = slow_to_copy()}};
+    status first;
+    status second;
+    std::thread rival([&] { register_provider(offer, &first); });
+    register_provider(offer, &second);
+    rival.join();
+    EXPECT_NE(first.ok(), second.ok());
 }
 
 // These change the default context for good, so each has a process of its own.
