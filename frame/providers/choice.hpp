@@ -6,6 +6,7 @@
 #include <pentad/provider.hpp>
 
 #include "frame/providers/operations.hpp"
+#include "frame/runtime/thread_flag.hpp"
 
 namespace pentad::detail {
 
@@ -28,21 +29,21 @@ const service<T>& service_for(const provider& p) noexcept {
 /// or through a BLAS symbol, without coming back to itself.
 class inside_provider {
 public:
-    inside_provider() noexcept { active_ = true; }
-    ~inside_provider() { active_ = false; }
+    inside_provider() noexcept { active_.set(true); }
+    ~inside_provider() { active_.set(false); }
     inside_provider(const inside_provider&) = delete;
     inside_provider& operator=(const inside_provider&) = delete;
 
-    static bool active() noexcept { return active_; }
+    static bool may_enter() noexcept { return !active_.get() && active_.is_usable(); }
 
 private:
-    static inline thread_local bool active_ = false;
+    static inline constinit thread_flag active_;
 };
 
 /// Null for the built-in engine.
 template <class T>
 const provider* choose(ranking providers, const request<T>& r) {
-    if (providers.empty() || inside_provider::active() || !multiplies_anything(r)) return nullptr;
+    if (providers.empty() || !inside_provider::may_enter() || !multiplies_anything(r)) return nullptr;
     const inside_provider guard;
     for (const provider* candidate : providers) {
         const service<T>& offer = service_for<T>(*candidate);

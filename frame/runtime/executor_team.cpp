@@ -3,10 +3,10 @@
 #include <pthread.h>
 
 #include <array>
-#include <utility>
 
 #include <pentad/executor.hpp>
 
+#include "frame/runtime/thread_flag.hpp"
 #include "frame/runtime/waiting.hpp"
 
 namespace pentad::detail {
@@ -40,12 +40,13 @@ constexpr std::uint64_t gate_count = 256;
 constinit std::array<gate, gate_count> gates;
 
 /// A callback may re-enter the executor and be given a job. Its thread must not then wait for its own task.
-constinit thread_local bool is_working = false;
+constinit thread_flag is_working;
 
 void work_as(team& joined, int member) {
-    const bool was_working = std::exchange(is_working, true);
+    const bool was_working = is_working.get();
+    is_working.set(true);
     joined.work(joined.state, member);
-    is_working = was_working;
+    is_working.set(was_working);
 }
 
 void take_part(gate& entered) {
@@ -66,7 +67,7 @@ void take_part(gate& entered) {
 
 void visit(std::uint64_t ticket) noexcept {
     gate& entered = gates[ticket % gate_count];
-    if (is_working || entered.open_to.load() != ticket) return;
+    if (is_working.get() || !is_working.is_usable() || entered.open_to.load() != ticket) return;
     entered.visitors.fetch_add(1);
     if (entered.open_to.load() == ticket) take_part(entered);
     if (entered.visitors.fetch_sub(1) == (gate::owned | gate::awaited | 1U)) wake_all(entered.visitors);
@@ -99,7 +100,7 @@ void shut_and_release(gate& own, microseconds spin_limit) {
 
 void run_on_executor(int threads, executor& on, team_work work, void* state) noexcept {
     team own_team{work, state, threads};
-    gate* own = take_free_gate();
+    gate* own = is_working.is_usable() ? take_free_gate() : nullptr;
     if (own == nullptr) {
         work_as(own_team, 0);
         return;
@@ -110,7 +111,8 @@ void run_on_executor(int threads, executor& on, team_work work, void* state) noe
 
     try {
         on.run(threads, {visit, ticket});
-    } catch (...) {  // NOLINT(bugprone-empty-catch): an executor that fails only costs help
+    } catch (...) {
+        // An executor that fails only costs help.
     }
     if (!own_team.caller_has_worked) work_as(own_team, 0);
     shut_and_release(*own, patience(threads));

@@ -41,6 +41,11 @@ class Exports(unittest.TestCase):
         for name in LISTED.read_text().split():
             self.assertRegex(name, r"^(pentad_|_Z(T[ISV])?NK?6pentad)")
 
+    def test_nothing_is_thread_local(self):
+        # In a library that came by dlopen, its first use allocates, and aborts if it cannot.
+        for library in LIBPENTAD, OVERLAY:
+            self.assertNotIn(b" TLS ", subprocess.check_output(["readelf", "--segments", "--wide", library]))
+
     def test_overlay(self):
         self.assertEqual(symbols(OVERLAY, "--defined-only"), blas_names())
 
