@@ -3,6 +3,7 @@ runtime_sources = files(
   'executor_team.cpp',
   'placement.cpp',
   'pool.cpp',
+  'reserve.cpp',
   'settings.cpp',
   'task_list.cpp',
   'thread_count.cpp',

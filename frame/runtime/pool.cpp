@@ -7,6 +7,7 @@
 
 #include "config/fork_delay.hpp"
 #include "frame/runtime/executor_team.hpp"
+#include "frame/runtime/reserve.hpp"
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/thread_count.hpp"
 #include "frame/runtime/worker.hpp"
@@ -98,7 +99,7 @@ void run_on_pool(int threads, bool brief, team_work work, void* state) {
 
 void run_team(int threads, executor* on, bool brief, team_work work, void* state) noexcept {
     threads = team_size(threads, on == nullptr, brief);
-    if (threads <= 1) {
+    if (threads <= 1 || holds_reserve()) {
         work(state, 0);
     } else if (on != nullptr) {
         run_on_executor(threads, *on, work, state);

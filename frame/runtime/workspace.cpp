@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <array>
 #include <atomic>
@@ -10,7 +11,7 @@
 #include <span>
 #include <utility>
 
-#include "config/once.hpp"
+#include "frame/runtime/reserve.hpp"
 #include "frame/runtime/thread_count.hpp"
 
 namespace pentad::detail {
@@ -46,9 +47,6 @@ constexpr std::size_t shelf_slots = 8;
 constexpr unsigned shelf_bits = 8;
 alignas(64) constinit std::array<slot, (shelf_slots << shelf_bits)> slots{};
 constinit std::atomic<std::size_t> total_mapped{0};
-
-alignas(page) constinit std::array<std::byte, workspace::reserve_bytes> reserve_block{};
-constinit fork_safe_mutex reserve_mutex;
 
 // Not by a thread_local, whose first use may allocate, and aborts if it cannot.
 std::span<slot> own_shelf() {
@@ -123,9 +121,12 @@ workspace::workspace(std::size_t bytes) noexcept {
 }
 
 workspace workspace::reserve() noexcept {
-    reserve_mutex.lock();
     workspace held;
-    held.data_ = reserve_block.data();
+    held.data_ = take_reserve();
+    while (held.data_ == nullptr) {
+        usleep(1000);
+        held = workspace(reserve_bytes);
+    }
     return held;
 }
 
@@ -140,9 +141,7 @@ workspace& workspace::operator=(workspace&& other) noexcept {
 }
 
 workspace::~workspace() {
-    if (data_ == reserve_block.data()) {
-        reserve_mutex.unlock();
-    } else if (data_ != nullptr) {
+    if (data_ != nullptr && !give_back_reserve(data_)) {
         std::byte* idle = data_ + size_class_;
         if (mapped_bytes() > cap_bytes() || !(put(own_shelf(), idle) || put(slots, idle))) unmap(idle);
     }

@@ -13,7 +13,8 @@ public:
     workspace() = default;
     /// Reuses an idle block if one is large enough. `data()` is null if there is no memory to be had.
     explicit workspace(std::size_t bytes) noexcept;
-    /// The static reserve of `reserve_bytes`. Waits while another thread holds it.
+    /// `reserve_bytes` from the static reserve. Waits while another thread holds that, and for memory if this
+    /// thread has used it up.
     static workspace reserve() noexcept;
 
     workspace(workspace&& other) noexcept;

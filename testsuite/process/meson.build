@@ -25,7 +25,7 @@ test('process', process_test, depends: [pentad_blas_lib, static_plugin], timeout
 
 tbb_dep = dependency('tbb', required: false, include_type: 'system')
 # These link the library, for its C++ interface.
-test('process_linked', executable('linked_test', 'nesting_test.cpp', 'paths_test.cpp',
+test('process_linked', executable('linked_test', 'interposed.cpp', 'nesting_test.cpp', 'paths_test.cpp',
     cpp_args: tbb_dep.found() ? ['-DHAS_TBB'] : [],
     link_with: trial_lib,
     dependencies: [gtest_dep, support_dep, pentad_dep, dl_dep, tbb_dep, dependency('openmp', required: false)],

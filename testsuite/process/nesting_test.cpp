@@ -1,4 +1,4 @@
-// Calls from inside OpenMP and oneTBB loops, on Pentad's threads and on theirs.
+// Calls from inside callbacks, and inside OpenMP and oneTBB loops, on Pentad's threads and on theirs.
 #include <gtest/gtest.h>
 
 #include <atomic>
@@ -15,6 +15,7 @@
 #include <pentad/executors/tbb.hpp>
 #endif
 
+#include "testsuite/process/interposed.hpp"
 #include "testsuite/process/own_process.hpp"
 
 namespace pentad::test {
@@ -50,6 +51,42 @@ private:
 
     std::vector<double> input_ = std::vector<double>(order * order), expected_;
 };
+
+TEST(Nesting, CallbacksMayCallWithNoMemoryLeft) {
+    in_own_process([] {
+        constexpr index_t n = 300;
+        constexpr std::size_t depth = 4;
+        const std::vector<double> ones(n * n, 1);
+        const auto a = col_major(ones.data(), n, n);
+        std::vector<std::vector<double>> outputs(depth, ones);
+        std::array<epilogue<double>, depth> steps;
+        const auto multiply = [&](std::size_t level) {
+            const auto c = col_major(outputs[level].data(), n, n);
+            // The threads of trmm each take memory for themselves.
+            if (level + 1 == depth) return trmm(1.0, upper(a), c);
+            gemm(1.0, transposed(a), a, 0.0, fused(c, steps[level]));
+        };
+        for (std::size_t level = 0; level < depth; ++level) {
+            steps[level].on_tile = [next = level + 1, &multiply](matrix_view<double>, index_t row,
+                                                                 index_t col) {
+                if (row == 0 && col == 0) multiply(next);
+            };
+        }
+        // Starts the workers, with a product that leaves no workspace behind for the others.
+        std::vector<double> sums(n * n);
+        gemm_batch(n * n, 1.0, a.block(0, 0, 1, 1), a.block(0, 0, 1, 1), 0.0,
+                   batched(col_major(sums.data(), 1, 1), 1));
+
+        interposed.refuses_memory = true;
+        multiply(0);
+        interposed.refuses_memory = false;
+        EXPECT_GT(interposed.refusals, 0);
+        for (std::size_t level = 0; level < depth; ++level) {
+            for (index_t i = 0; i < n * n; ++i)
+                ASSERT_EQ(outputs[level].data()[i], level + 1 < depth ? n : n - i % n);
+        }
+    });
+}
 
 /// Shows that the library did ask the adapter for threads.
 class counting_executor final : public executor {
