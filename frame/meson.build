@@ -30,6 +30,7 @@ api_lib = static_library('pentad_api', providers_sources, api_sources,
 api_dep = declare_dependency(link_with: api_lib, dependencies: engine_dep)
 
 blas_lib = static_library('pentad_overlay', blas_sources,
+  cpp_args: frame_args,
   include_directories: internal_includes,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true)
