@@ -1,4 +1,4 @@
-// PENTAD_VERBOSE: one line for each call. docs/blas.md gives the format.
+// PENTAD_VERBOSE: one line for each call. docs/settings.md gives the format.
 #pragma once
 
 #include <string_view>

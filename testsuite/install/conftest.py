@@ -44,6 +44,6 @@ def repository(tmp_path_factory):
 @pytest.fixture(scope="session")
 def recipe():
     """The first block of code in a language under a heading of the manual."""
-    manual = (SOURCE / "docs/integration.md").read_text()
+    manual = "".join((SOURCE / "docs" / page).read_text() for page in ("integration.md", "opencl.md"))
     return lambda heading, language: re.search(
         f"^#+ {heading}\n.*?^```{language}\n(.*?)^```", manual, re.M | re.S)[1]

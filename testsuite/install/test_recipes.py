@@ -1,4 +1,4 @@
-"""Follows docs/integration.md as a user would, and runs what it builds."""
+"""Follows docs/integration.md and docs/opencl.md as a user would, and runs what it builds."""
 
 import json
 import os
