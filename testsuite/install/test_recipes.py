@@ -164,8 +164,8 @@ def test_meson_subproject(repository, project, recipe):
     (project / "subprojects").mkdir()
     (project / "subprojects/pentad.wrap").write_text(
         recipe("Meson subproject", "ini").replace("PENTAD_REPOSITORY", repository.as_uri()))
-    # No cache has these paths, so leave out the kernels that take longest to compile.
-    run(["meson", "setup", "build", "--force-fallback-for=pentad", "-Ddebug=false",
+    # No cache has these paths, so leave out the kernels that take longest to compile, and do not optimise the rest.
+    run(["meson", "setup", "build", "--force-fallback-for=pentad", "-Ddebug=false", "-Dcpp_args=-O0",
          "-Dpentad:vector_kernels=false"], {"LDFLAGS": REFERENCE_FLAGS}, cwd=project)
     run(["meson", "compile", "-C", "build"], cwd=project)
 
