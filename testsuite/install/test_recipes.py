@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -159,14 +160,26 @@ def test_source_archive_needs_only_xsimd_and_hwloc(repository, project, recipe, 
     check_programs(project)
 
 
+def precompiled_standard_headers(folder):
+    """The flags with which no source file parses these again, where the compiler takes them."""
+    names = "algorithm array atomic chrono complex functional memory mutex optional span string vector"
+    header = folder / "standard.hpp"
+    header.write_text("".join(f"#include <{name}>\n" for name in names.split()))
+    flags = ["-std=c++20", "-O0", "-fPIC", "-pthread", "-D_FILE_OFFSET_BITS=64", "-ffp-contract=off"]
+    flags.append("-mstringop-strategy=libcall")  # as in frame/, or GCC would ignore the header
+    made = subprocess.run([*os.environ.get("CXX", "c++").split(), *flags, header, "-o", f"{header}.gch"],
+                          capture_output=True)
+    return " ".join([*flags, "-include", str(header)]) if made.returncode == 0 else "-O0"
+
+
 def test_meson_subproject(repository, project, recipe):
     (project / "meson.build").write_text(recipe("Meson subproject", "meson"))
     (project / "subprojects").mkdir()
     (project / "subprojects/pentad.wrap").write_text(
         recipe("Meson subproject", "ini").replace("PENTAD_REPOSITORY", repository.as_uri()))
     # No cache has these paths, so leave out the kernels that take longest to compile, and do not optimise the rest.
-    run(["meson", "setup", "build", "--force-fallback-for=pentad", "-Ddebug=false", "-Dcpp_args=-O0",
-         "-Dpentad:vector_kernels=false"], {"LDFLAGS": REFERENCE_FLAGS}, cwd=project)
+    run(["meson", "setup", "build", "--force-fallback-for=pentad", "-Ddebug=false", "-Dpentad:vector_kernels=false",
+         f"-Dcpp_args={precompiled_standard_headers(project)}"], {"LDFLAGS": REFERENCE_FLAGS}, cwd=project)
     run(["meson", "compile", "-C", "build"], cwd=project)
 
     check_programs(project / "build", static=["multiply_c"])
