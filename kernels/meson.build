@@ -61,8 +61,9 @@ foreach file : kernel_files
   endif
 endforeach
 
+# A k loop that starts on a cache line is fetched in fewer cycles, which counts when a core runs two threads.
 # Moving instructions before register allocation makes GCC spill in tiles that use every register.
-kernel_args = cpp.get_supported_arguments('-Wno-psabi', '-fno-stack-protector', '-falign-loops=32')
+kernel_args = cpp.get_supported_arguments('-Wno-psabi', '-fno-stack-protector', '-falign-loops=64')
 if cpp.get_id() == 'gcc'
   kernel_args += ['-fno-schedule-insns', '-fno-tree-ter']
 endif

@@ -158,7 +158,8 @@ template <class T>
 struct kernel_slots {
     using sum = sum_t<T>;
     /// Multiplies at the given addresses, with the strides, scalars and k of the first argument.
-    using tiles = void (*)(const product<sum>&, const T* a, const sum* b, sum* c, index_t m, index_t n);
+    using tiles = void (*)(const product<sum>&, const T* a, const sum* b, sum* c, index_t m,
+                           index_t n) noexcept;
 
     void (*pack_a)(const pack_args<T>&) = nullptr;
     void (*pack_b)(const pack_args<T>&) = nullptr;
@@ -169,7 +170,7 @@ struct kernel_slots {
     /// Copies an m x n matrix to columns that are `ld` apart.
     void (*copy)(sum* to, index_t ld, strided<const T> from, index_t m, index_t n) = nullptr;
     /// A whole product with k at most KC, and a unit row stride in C.
-    void (*tiny)(const product<T>&) = nullptr;
+    void (*tiny)(const product<T>&) noexcept = nullptr;
     /// Any m and n, with unit row strides in A and C. Pass more than MR rows only where `descends` says so.
     tiles row_panel = nullptr;
     /// The first tile of a row panel of at least one vector and 8 columns, which leaves A at `copy` with
@@ -178,7 +179,8 @@ struct kernel_slots {
                             sum* copy) = nullptr;
     /// Takes k, the scalars and the column strides of A and C from the product.
     void (*stream)(const product<sum>&, const stream_args<T>&) = nullptr;
-    /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C.
+    /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C. An `ahead` says that
+    /// A is far away.
     tiles dot = nullptr;
     void (*fold)(const fold_args<sum>&) = nullptr;
     void (*finish)(const pointwise<sum>&, sum* c, index_t ldc, index_t m, index_t n) = nullptr;

@@ -89,7 +89,8 @@ private:
         for (range rows{ic.first, ic.first}; rows.last < ic.last;) {
             rows = {rows.last, rows.last + panel_rows(ic.last - rows.last)};
             const strided<const T> a = a_block(rows.first, depth);
-            if (how_.prefetch_a) ahead_ = first_use ? look_ahead_in_a(a, ic, rows, cols, depth) : lookahead{};
+            if (how_.prefetch_a && !is_dot())
+                ahead_ = first_use ? look_ahead_in_a(a, ic, rows, cols, depth) : lookahead{};
 
             if (how_.a == a_access::in_place) {
                 p_.a = {nullptr, a.rs, a.cs};

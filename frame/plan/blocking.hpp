@@ -19,6 +19,7 @@ inline void block_packed(plan& how, const shape& s) {
 inline void block_dot(plan& how, const shape& s) {
     how.copy_b = !s.b.runs_along_k() || s.widens() || s.r.forced.copy_b == 1;
     how.a = s.a.runs_along_k() ? a_access::in_place : a_access::copied;
+    how.prefetch_a = s.is_large(s.a);
     how.blocks.nc = std::min(how.task_n, fitting_in(s, s.caches().l2 / 2, s.kc, 1));
     how.blocks.mc = std::min(how.task_m, fitting_in(s, s.caches().l2 / 4, how.blocks.nc, 4));
 }
@@ -34,8 +35,9 @@ inline void block_stream(plan& how, const shape& s) {
     // A single column is bound by its loads, and the hardware keeps up with L3 unaided.
     how.prefetch_a = !in_l3 || how.task_n > 1;
     // More than two tiles use A slowly enough for memory to deliver twice the columns.
-    how.k_run = how.task_n > 2 * s.nr ? 2 * columns_from_memory : columns_from_memory;
-    if (in_l3 && how.task_n > s.nr) how.k_run = columns_from_l3;
+    how.k_run = how.task_n > 2 * s.nr        ? 2 * columns_from_memory
+                : in_l3 && how.task_n > s.nr ? columns_from_l3
+                                             : columns_from_memory;
 }
 
 /// A passes through the tiles again for every few columns, so it is kept to L2, or its copy to L1 if they are
@@ -82,8 +84,9 @@ inline void block_direct(plan& how, const shape& s) {
     const index_t m = how.task_m;
     const index_t n = how.task_n;
     const index_t l2 = s.caches().l2;
-    how.prefetch_b = s.is_large(s.b) && s.b.extent > s.a.extent;
-    how.prefetch_a = s.is_large(s.a) && !how.prefetch_b;
+    const bool b_streams = s.is_large(s.b) && s.b.extent > s.a.extent;
+    how.prefetch_b = b_streams && !(s.b.runs_along_k() && s.bytes(1, s.kc) >= unaided_run_bytes);
+    how.prefetch_a = s.is_large(s.a) && !b_streams;
     how.prefetch_c = !stays_in(l2, s.bytes(m, n));
 
     const bool b_thrashes =
@@ -93,10 +96,10 @@ inline void block_direct(plan& how, const shape& s) {
 
     how.blocks.mc = round_up(m, s.mr);
     how.blocks.nc = n;
-    if (how.prefetch_b || !stays_in(l2, s.bytes(n, s.kc))) {
+    if (b_streams || !stays_in(l2, s.bytes(n, s.kc))) {
         // A streaming B shares L2 with its next block and with A. Three times NR is a whole number of tiles
         // at every height.
-        const index_t cols = fitting_in(s, l2 / (how.prefetch_b ? 6 : 2), s.kc, 3 * s.nr);
+        const index_t cols = fitting_in(s, l2 / (b_streams ? 6 : 2), s.kc, 3 * s.nr);
         how.blocks.nc = std::min(n, even_block(n, cols, 3 * s.nr));
     }
     if (how.blocks.nc < n) how.blocks.mc = even_block(m, fitting_in(s, l2, s.kc, s.mr), s.mr);

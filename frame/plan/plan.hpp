@@ -100,8 +100,9 @@ template <class T>
     if (extents >= unplanned_extent || p.m * p.n * p.k * parts<T> > unplanned_fmas * slots->lanes)
         return false;
     const bool along_k = p.n > p.m ? p.b.rs == 1 : p.a.cs == 1 || p.m == 1;
-    const bool fills_vectors_transposed =
-        p.m < slots->lanes && p.n > slots->lanes && p.b.rs != 1 && p.n * p.k > repays_planning;
+    const bool is_contiguous_row = p.m == 1 && p.b.cs == 1 && p.c.cs == 1;  // which `tiny` transposes itself
+    const bool fills_vectors_transposed = !is_contiguous_row && p.m < slots->lanes && p.n > slots->lanes &&
+                                          p.b.rs != 1 && p.n * p.k > repays_planning;
     return !(along_k && suits_dot(p.m, p.n, p.k, slots->lanes, parts<T>)) && !fills_vectors_transposed &&
            (p.a.rs == 1 || p.m == 1 || p.k <= tiny_copy_depth);
 }

@@ -30,21 +30,24 @@ inline bool wants_dot(const shape& s) {
 
 /// No block is shorter than a vector.
 inline index_t dot_k_block(const shape& s) {
-    index_t kc = even_block(s.k, std::max(thresholds::dot_row_bytes / s.sum_bytes, s.lanes), s.lanes);
+    index_t kc = even_block(s.k, std::max(thresholds::longest_run_bytes / s.sum_bytes, s.lanes), s.lanes);
     while (s.k > kc && s.k % kc != 0 && s.k % kc < s.lanes) kc += s.lanes;
     return kc;
 }
 
-/// A thin product whose wide operand runs along k takes twice the KC, to read that operand in longer runs.
+/// A thin product whose wide operand runs along k takes a multiple of KC, to read that operand in longer
+/// runs. The thinner it is, the more of k it has room for in L2.
 inline index_t chain_k_block(const shape& s) {
     using namespace thresholds;
     const bool portable = s.r.tuning->portable_bits;
     const index_t thin = s.thin().extent;
-    const bool streams_along_k =
-        s.has_direct && s.wide().runs_along_k() && thin <= thin_panels * s.mr && s.wide().extent > 4 * thin;
-    const bool doubles =
-        streams_along_k && s.limits.kc * s.sum_bytes < page_bytes && !portable && !s.r.forced.plain_kc;
-    return k_block(s.k, doubles ? 2 * s.limits.kc : s.limits.kc, s.group, portable);
+    const bool streams_along_k = s.has_direct && s.wide().runs_along_k() && s.wide().extent > slender * thin;
+    index_t multiple = 1;
+    if (streams_along_k && !portable && !s.r.forced.plain_kc) {
+        multiple = thin <= very_thin_panels * s.mr ? 4 : thin <= thin_panels * s.mr ? 2 : 1;
+        multiple = std::clamp<index_t>(longest_run_bytes / (s.limits.kc * s.sum_bytes), 1, multiple);
+    }
+    return k_block(s.k, multiple * s.limits.kc, s.group, portable);
 }
 
 }  // namespace pentad::detail

@@ -49,20 +49,25 @@ inline constexpr index_t unplanned_fmas = 10'000;
 inline constexpr index_t repays_planning = 512;
 
 /// Dot tiles fill their lanes when a side of C is too thin to, or both too short to repay a transposing copy.
-/// They end in a sum across lanes, which k must repay.
+/// They end in a sum across lanes, which k must repay, and the better a side fills vectors, the later it
+/// does.
 constexpr bool suits_dot(index_t m, index_t n, index_t k, index_t lanes, index_t parts) {
     const index_t thin = std::min(m, n);
     const index_t wide = std::max(m, n);
-    const index_t vectors_of_k = thin < lanes ? 4 * parts : 16;
-    return std::max(wide, k) > tiny_extent && wide * k > repays_planning &&
-           (thin <= lanes || wide <= 3 * lanes) && k >= vectors_of_k * lanes;
+    if (std::max(wide, k) <= tiny_extent || wide * k <= repays_planning) return false;
+    if (thin == 1) return k >= std::max<index_t>(lanes, 8);
+    if (thin < lanes) return k >= 4 * parts * lanes;
+    if (wide <= 3 * lanes) return k >= 16 * lanes;
+    return thin < 2 * lanes && k >= 32 * parts * lanes;
 }
 
-/// An operand that runs along k streams best in runs of at least a page. Dot tiles have room for longer ones.
+/// An operand that runs along k streams best in runs of several pages, which the hardware follows unaided.
 inline constexpr index_t page_bytes = 4096;
-inline constexpr index_t dot_row_bytes = 4 * page_bytes;
+inline constexpr index_t unaided_run_bytes = 3 * page_bytes / 2;
+inline constexpr index_t longest_run_bytes = 4 * page_bytes;
 /// With no more row panels than this, the other operand's arrival from memory decides the speed.
 inline constexpr index_t thin_panels = 3;
+inline constexpr index_t very_thin_panels = 2;
 
 /// Memory delivers this many columns side by side at full speed. L3 delivers more, and a longer run of k
 /// spends less on pausing its sums.
@@ -85,6 +90,9 @@ inline constexpr index_t grouped_min_extent = 16;
 inline constexpr index_t direct_max_panels = 6;
 /// A row panel touches every column of C. With more than this, they outnumber the pages that the TLB keeps.
 inline constexpr index_t direct_max_cols = 512;
+inline constexpr index_t tall_direct_max_cols = 80;
+/// A side that is this many times the other decides how the product should run.
+inline constexpr index_t slender = 4;
 
 /// With this many row panels of X each, threads can afford to read the whole triangle separately.
 inline constexpr index_t ample_panels = 16;

@@ -25,50 +25,58 @@ PENTAD_INLINE void prefetch_burst(lookahead& ahead) {
     ahead.offset = offset;
 }
 
-/// Computes one tile, MV vectors by NR elements. With `Copies`, A is also stored at `copy`, which hides
-/// packing behind the FMAs.
-template <class V, class T, int MV, int NR, bool LooksAhead, bool Copies = false>
-PENTAD_INLINE void direct_tile(const product<sum_t<T>>& p, const T* a_tile, const sum_t<T>* b_tile,
-                               sum_t<T>* c, index_t m, sum_t<T>* copy = nullptr) {
+/// Tiles of MV vectors by NR elements. What they share is worked out once, as a short k has no time for it.
+template <class V, class T, int MV, int NR>
+struct direct_tile {
+    using sum = sum_t<T>;
     using real = typename V::real;
-    constexpr int chains = NR * parts<T>;
-    constexpr int height = MV * V::lanes;
-    const index_t last = MV == 1 ? 0 : m * parts<T> - V::lanes;
-    lookahead* const ahead = LooksAhead ? p.ahead : nullptr;
-    if (ahead != nullptr) {
-        PENTAD_UNROLL
-        for (int j = 0; j < NR; ++j) prefetch_run<height * sizeof(real)>(c + j * p.c.cs);
-    }
 
-    auto sums = tile<V, MV, chains>::zero();
-    const auto* a = reals(a_tile);
-    const real* b = reals(b_tile);
-    const index_t lda = p.a.cs * parts<T>;
-    const index_t rs_b = p.b.rs * parts<T>;
-    const index_t cs_b = p.b.cs * parts<T>;
-    index_t left = p.k;
-    do {
-        index_t steps = left;
+    const product<sum>& p;
+    index_t last;
+    index_t k = p.k;
+    index_t lda = p.a.cs * parts<T>, ldc = p.c.cs * parts<T>;
+    index_t rs_b = p.b.rs * parts<T>, cs_b = p.b.cs * parts<T>;
+    bool adds = only_adds(p.alpha, p.beta);
+
+    PENTAD_INLINE direct_tile(const product<sum>& shared, index_t m)
+        : p(shared), last(MV == 1 ? 0 : m * parts<T> - V::lanes) {}
+
+    /// With `Copies`, A is also stored at `copy`, which hides packing behind the FMAs.
+    template <bool LooksAhead, bool Copies = false>
+    PENTAD_INLINE void run(const T* a_tile, const sum* b_tile, sum* c_tile, sum* copy = nullptr) const {
+        const auto* a = opaque(reals(a_tile));
+        const real* b = opaque(reals(b_tile));
+        real* c = opaque(reals(c_tile));
+        lookahead* const ahead = LooksAhead ? p.ahead : nullptr;
         if (ahead != nullptr) {
-            prefetch_burst(*ahead);
-            steps = smaller(left, ahead->interval);
+            PENTAD_UNROLL
+            for (int j = 0; j < NR; ++j) prefetch_run<MV * V::lanes * sizeof(real)>(c + j * ldc);
         }
-        left -= steps;
-        do {
-            const auto a_column = column<V, MV>::load(a, last);
-            if constexpr (Copies) {
-                a_column.store(reals(copy), last);
-                copy += tile_rows<typename V::isa, T>;
-            }
-            sums.template add_outer_product<parts<T>>(a_column, b, cs_b);
-            a += lda;
-            b += rs_b;
-        } while (--steps != 0);
-    } while (left != 0);
 
-    sums.template elements<T>(p.conj_a, p.conj_b)
-        .fold_into(reals(c), p.c.cs * parts<T>, last, p.alpha, p.beta);
-}
+        auto sums = tile<V, MV, NR * parts<T>>::zero();
+        index_t left = k;
+        do {
+            index_t steps = left;
+            if (ahead != nullptr) {
+                prefetch_burst(*ahead);
+                steps = smaller(left, ahead->interval);
+            }
+            left -= steps;
+            do {
+                const auto a_column = column<V, MV>::load(a, last);
+                if constexpr (Copies) {
+                    a_column.store(reals(copy), last);
+                    copy += tile_rows<typename V::isa, T>;
+                }
+                sums.template add_outer_product<parts<T>>(a_column, b, cs_b);
+                a += lda;
+                b += rs_b;
+            } while (--steps != 0);
+        } while (left != 0);
+
+        sums.template elements<T>(p.conj_a, p.conj_b).fold_into(c, ldc, last, p.alpha, p.beta, adds);
+    }
+};
 
 /// The tiles of every width for one height.
 template <class V, class T, int MV>
@@ -88,25 +96,51 @@ struct direct_row {
         return n == listed ? max_cols : (n + count - 1) / count;
     }
 
-    /// Only the widest tile can prefetch, and in a copy of its own, since just asking slows small products.
-    template <int NR, bool LooksAhead = false>
+    /// The widest tiles. Only they can prefetch, and in a copy of their own, since just asking slows small
+    /// products.
+    template <bool LooksAhead = false>
     [[gnu::noinline]] static void sweep(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
-                                        index_t n) {
-        if constexpr (NR == max_cols && !LooksAhead) {
-            if (p.ahead != nullptr) return sweep<NR, true>(p, a, b, c, m, n);
+                                        index_t n) noexcept {
+        if constexpr (!LooksAhead) {
+            if (p.ahead != nullptr) return sweep<true>(p, a, b, c, m, n);
         }
+        const direct_tile<V, T, MV, max_cols> each(p, m);
         do {
-            direct_tile<V, T, MV, NR, LooksAhead>(p, a, b, c, m);
-            n -= NR;
+            each.template run<LooksAhead>(a, b, c);
+            n -= max_cols;
             if (n == 0) return;
-            b += NR * p.b.cs;
-            c += NR * p.c.cs;
-        } while (NR == max_cols && (n >= listed || n % NR == 0));
-        by_cols.first[smaller(n, listed) - 1](p, a, b, c, m, n);
+            b += max_cols * each.cs_b / parts<T>;
+            c += max_cols * each.ldc / parts<T>;
+        } while (n >= listed || n % max_cols == 0);
+        by_cols.first[n - 1](p, a, b, c, m, n);
+    }
+
+    template <int NR>
+    [[gnu::noinline]] static void narrow(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
+                                         index_t /*n*/) noexcept {
+        direct_tile<V, T, MV, NR>(p, m).template run<false>(a, b, c);
+    }
+
+    template <int NR>
+    static void narrow_first(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
+                             index_t n) noexcept {
+        narrow<NR>(p, a, b, c, m, NR);
+        by_cols.first[n - NR - 1](p, a, b + NR * p.b.cs, c + NR * p.c.cs, m, n - NR);
+    }
+
+    template <int N>
+    static constexpr tiles first_of() {
+        if constexpr (next_width(N) == max_cols) {
+            return &sweep<>;
+        } else if constexpr (next_width(N) == N) {
+            return &narrow<N>;
+        } else {
+            return &narrow_first<next_width(N)>;
+        }
     }
 
     static index_t copying(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m, sum* copy) {
-        direct_tile<V, T, MV, max_cols, true, true>(p, a, b, c, m, copy);
+        direct_tile<V, T, MV, max_cols>(p, m).template run<true, true>(a, b, c, copy);
         return max_cols;
     }
 
@@ -115,7 +149,7 @@ struct direct_row {
     };
     template <int... N>
     static constexpr table tabulate(std::integer_sequence<int, N...> /*counts*/) {
-        return {{&sweep<next_width(N + 1)>...}};
+        return {{first_of<N + 1>()...}};
     }
     static const table by_cols;
 };
@@ -133,7 +167,7 @@ struct direct {
     static constexpr index_t lanes = V::lanes / parts<T>;
 
     PENTAD_INLINE static void row_panel(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
-                                        index_t n) {
+                                        index_t n) noexcept {
         if (m > mr) return column_panels(p, a, b, c, m, n);
         const tiles* by_cols = row_for(m, std::make_integer_sequence<int, mr>{});
         by_cols[smaller(n, direct_row<V, T, 1>::listed) - 1](p, a, b, c, m, n);
@@ -146,10 +180,9 @@ struct direct {
         return direct_row<V, T, 1>::copying(p, a, b, c, m, copy);
     }
 
-    static void tiny(const product<T>& p) {
-        if (p.a.rs != 1 && p.m > 1) return tiny_copied(p);
-        if (p.m > mr && !descends(p.m, p.n, p.k, mr))
-            return row_panels(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
+    static void tiny(const product<T>& p) noexcept {
+        if (p.a.rs != 1 || p.m == 1 || p.m > mr) [[unlikely]]
+            return tiny_in_general(p);
         row_panel(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
     }
 
@@ -171,7 +204,7 @@ private:
     }
 
     [[gnu::noinline]] static void row_panels(const product<sum>& p, const T* a, const sum* b, sum* c,
-                                             index_t m, index_t n) {
+                                             index_t m, index_t n) noexcept {
         for (index_t i = 0, rows = 0; i < m; i += rows) {
             rows = next_panel_rows(m - i, mr, lanes);
             row_panel(p, a + i, b, c + i, rows, n);
@@ -179,8 +212,8 @@ private:
     }
 
     template <int NR>
-    static void descend(const product<sum>& shared, const T* a, const sum* b, sum* c, index_t m) {
-        const product<sum> p = shared;  // a copy, which no store can change
+    static void descend(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m) {
+        const direct_tile<V, T, tile_vectors, NR> each(p, mr);
         const bool prefetches = p.ahead != nullptr;
         for (index_t i = 0; i < m; i += mr) {
             if (prefetches) {
@@ -189,7 +222,7 @@ private:
                 PENTAD_UNROLL
                 for (int j = 0; j < NR; ++j) prefetch_run<mr * sizeof(sum)>(later + j * p.c.cs);
             }
-            direct_tile<V, T, tile_vectors, NR, false>(p, a + i, b, c + i, mr);
+            each.template run<false>(a + i, b, c + i);
         }
     }
 
@@ -201,7 +234,7 @@ private:
 
     /// For a short k, where the time goes into C: the tiles run down its columns, in the order of memory.
     [[gnu::noinline]] static void column_panels(const product<sum>& p, const T* a, const sum* b, sum* c,
-                                                index_t m, index_t n) {
+                                                index_t m, index_t n) noexcept {
         constexpr int nr = direct_row<V, T, tile_vectors>::max_cols;
         index_t whole = m / mr * mr;
         if (m != whole && m - whole <= lanes) whole -= mr;
@@ -209,9 +242,7 @@ private:
             // The ragged rows follow after a few columns, which are a whole number of their tiles too.
             const index_t first = j;
             for (const index_t last = n - j < index_t{4} * nr ? n : j + index_t{3} * nr; j < last;) {
-                const index_t cols = last - j > nr && last - j < index_t{2} * nr
-                                         ? (last - j + 1) / 2
-                                         : smaller<index_t>(last - j, nr);
+                const index_t cols = next_tile_cols(last - j, nr);
                 descend_for(cols, std::make_integer_sequence<int, nr>{})(p, a, b + j * p.b.cs, c + j * p.c.cs,
                                                                          whole);
                 j += cols;
@@ -220,20 +251,32 @@ private:
         }
     }
 
-    [[gnu::noinline]] static void tiny_copied(const product<T>& p) {
-        if (p.n == 1) {  // as a single row, the product has nothing to copy
-            const product<T> row = transposed(p);
-            return row_panel(row, row.a.data, row.b.data, row.c.data, 1, row.n);
-        }
+    [[gnu::noinline]] static void tiny_in_general(const product<T>& p) noexcept {
+        // A single row is faster as a contiguous column, and a single column as a row that need not be
+        // copied.
+        const bool is_contiguous_row = p.m == 1 && p.n > 1 && p.b.cs == 1 && p.c.cs == 1;
+        const bool needs_copy = p.a.rs != 1 && p.m > 1;
+        if (is_contiguous_row || (needs_copy && p.n == 1)) return in_place(transposed(p));
+        needs_copy ? through_copy(p) : in_place(p);
+    }
+
+    PENTAD_INLINE static void in_place(const product<T>& p) noexcept {
+        if (p.m > mr && !descends(p.m, p.n, p.k, mr))
+            return row_panels(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
+        row_panel(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
+    }
+
+    [[gnu::noinline]] static void through_copy(const product<T>& p) noexcept {
         alignas(line_bytes) typename V::real buffer[mr * tiny_copy_depth * parts<T>];
-        auto* const panel = reinterpret_cast<T*>(buffer);
-        const index_t height = descends(p.m, p.n, p.k, mr) ? mr * (tiny_copy_depth / p.k) : mr;
-        const product<T> copied{p.m,     p.n,    p.k,      {panel, 1, height}, p.b,    p.c,
-                                p.alpha, p.beta, p.conj_a, p.conj_b,           p.ahead};
-        for (index_t i = 0, rows = 0; i < p.m; i += rows) {
-            rows = next_panel_rows(p.m - i, height, lanes);
-            copy<Isa>(panel, height, p.a.from(i, 0), rows, p.k);
-            row_panel(copied, panel, p.b.data, p.c.data + i, rows, p.n);
+        const index_t whole = (p.m + lanes - 1) & -lanes;
+        const index_t fitting = whole * p.k <= mr * tiny_copy_depth ? whole : mr * (tiny_copy_depth / p.k);
+        product<T> copied{p.m,      p.n,      p.k,     {reinterpret_cast<T*>(buffer), 1, fitting},
+                          p.b,      p.c,      p.alpha, p.beta,
+                          p.conj_a, p.conj_b, p.ahead};
+        for (index_t i = 0; i < p.m; i += copied.m, copied.c.data += copied.m) {
+            copied.m = next_panel_rows(p.m - i, fitting, lanes);
+            copy<Isa>(reinterpret_cast<T*>(buffer), fitting, p.a.from(i, 0), copied.m, p.k);
+            in_place(copied);
         }
     }
 };

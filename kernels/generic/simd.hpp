@@ -47,6 +47,14 @@ PENTAD_INLINE T smaller(T a, T b) {
     return b < a ? b : a;
 }
 
+/// Hides where a value came from, so that the compiler does not keep all that follows from it in registers
+/// of their own, which a tile has too few of.
+template <class T>
+PENTAD_INLINE T opaque(T x) {
+    asm("" : "+r"(x));
+    return x;
+}
+
 PENTAD_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0, 3); }
 
 /// Prefetches `Bytes` that may start anywhere in a line.

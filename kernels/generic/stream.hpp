@@ -20,13 +20,12 @@ struct stream {
     static constexpr int height = tile_vectors * V::lanes;
 
     static void run(const product<sum>& p, const stream_args<T>& args) {
-        if (args.n == 1 && !args.prefetches) return sweep<1, false, false>(p, args);
         by_width(p, args, std::make_integer_sequence<int, nr>{});
     }
 
 private:
     /// Far enough down a column to cover the latency of memory.
-    static constexpr index_t rows_ahead = 512 / sizeof(T);
+    static constexpr index_t rows_ahead = 384 / sizeof(T);
 
     template <int... N>
     PENTAD_INLINE static void by_width(const product<sum>& p, const stream_args<T>& args,
@@ -40,29 +39,41 @@ private:
 
     /// The last columns of C, which may be fewer than NR, come first and read A. If there are `Others`, they
     /// read a copy, since the columns of A may evict each other from L1.
-    template <int Last, bool Others, bool Prefetches = true>
+    template <int Last, bool Others>
     static void sweep(const product<sum>& p, const stream_args<T>& shared) {
-        constexpr int prefetched_bytes = Prefetches ? height * sizeof(real_t<T>) : 0;
         const stream_args<T> args = shared;
         const index_t lda = p.a.cs;
         const index_t k = p.k;
         const index_t whole_tiles = (args.n - Last) / nr;
+        // Each tile prefetches its share of the rows ahead.
+        constexpr int tile_bytes = mr * sizeof(T);
+        const index_t share = tile_bytes / (whole_tiles + 1);
+        const index_t stride = lda * index_t{sizeof(T)};
+        const auto prefetch_and_step = [&](const char*& ahead) PENTAD_INLINE_LAMBDA {
+            PENTAD_UNROLL
+            for (int at = 0; at < tile_bytes / (Others ? 2 : 1); at += line_bytes) prefetch(ahead + at);
+            ahead += stride;
+        };
         alignas(line_bytes) real copy[Others ? max_stream_columns * height : 1];
         for (index_t first = 0; first < k; first += args.columns) {
             const index_t steps = smaller(args.columns, k - first);
             const bool starts = first == 0;
             const bool ends = first + steps == k;
+            if constexpr (Last == 1 && !Others) {
+                if (!ends && steps % held == 0) {
+                    for (index_t at = first; at < first + steps; at += held) add_columns(args, lda, at);
+                    continue;
+                }
+            }
             real* paused = reals(args.paused);
             for (index_t i = 0; i < args.m; i += mr) {
                 const T* a = args.a + i + first * lda;
-                const T* ahead =
-                    i + rows_ahead < args.m ? a + rows_ahead : a + rows_ahead - args.m + steps * lda;
+                const auto* const later = reinterpret_cast<const char*>(ahead_of(a, i, args.m, steps * lda));
+                const char* ahead = later;
                 const real* b = reals(args.b + whole_tiles * args.b_stride + first * nr);
                 auto sums = resume<Last>(paused, starts);
-                for (index_t step = 0; step < steps; ++step, a += lda, ahead += lda, b += nr * parts<T>) {
-                    PENTAD_UNROLL
-                    for (int at = 0; at < prefetched_bytes; at += line_bytes)
-                        prefetch(reinterpret_cast<const char*>(ahead) + at);
+                for (index_t step = 0; step < steps; ++step, a += lda, b += nr * parts<T>) {
+                    prefetch_and_step(ahead);
                     const auto a_column = column<V, tile_vectors>::load(reals(a));
                     if constexpr (Others) a_column.store(copy + step * height);
                     sums.add_outer_product(a_column, b, 1);
@@ -71,13 +82,59 @@ private:
 
                 for (index_t j = 0; Others && j < whole_tiles; ++j) {
                     b = reals(args.b + j * args.b_stride + first * nr);
+                    ahead = later + (j + 1) * share;
                     auto more = resume<nr>(paused, starts);
                     for (index_t step = 0; step < steps; ++step, b += nr * parts<T>) {
+                        prefetch_and_step(ahead);
                         more.add_outer_product(column<V, tile_vectors>::load(copy + step * height), b, 1);
                     }
                     pause(more, paused, ends, p, args.c + i + j * nr * p.c.cs);
                 }
             }
+        }
+    }
+
+    /// Near the foot of these columns, the head of the next.
+    PENTAD_INLINE static const T* ahead_of(const T* a, index_t row, index_t m, index_t to_next_columns) {
+        return row + rows_ahead < m ? a + rows_ahead : a + rows_ahead - m + to_next_columns;
+    }
+
+    /// A single column of C leaves registers to hold this many elements of B.
+    static constexpr int held = 8 / parts<T>;
+
+    [[gnu::noinline]] static void add_columns(const stream_args<T>& args, index_t lda, index_t first) {
+        typename V::reg factors[held][parts<T>];
+        const T* columns[held];
+        PENTAD_UNROLL
+        for (int j = 0; j < held; ++j) {
+            columns[j] = opaque(args.a + (first + j) * lda);
+            PENTAD_UNROLL
+            for (int part = 0; part < parts<T>; ++part)
+                factors[j][part] = V::broadcast(reals(args.b + (first + j) * nr)[part]);
+        }
+        const index_t m = args.m;
+        const bool prefetches = args.prefetches;
+        real* paused = reals(args.paused);
+        for (index_t i = 0; i < m; i = opaque(i + mr), paused += parts<T> * height) {
+            if (prefetches) {
+                const index_t ahead = ahead_of(columns[0] + i, i, m, held * lda) - columns[0];
+                PENTAD_UNROLL
+                for (int j = 0; j < held; ++j) {
+                    PENTAD_UNROLL
+                    for (index_t at = 0; at < mr; at += line_bytes / sizeof(T))
+                        prefetch(columns[j] + opaque(ahead) + at);
+                }
+            }
+            auto sums = resume<1>(paused, first == 0);
+            PENTAD_UNROLL
+            for (int j = 0; j < held; ++j) {
+                const auto a_column = column<V, tile_vectors>::load(reals(columns[j] + i));
+                PENTAD_UNROLL
+                for (int part = 0; part < parts<T>; ++part)
+                    sums.col[part].add_product(a_column, factors[j][part]);
+            }
+            PENTAD_UNROLL
+            for (int part = 0; part < parts<T>; ++part) sums.col[part].store(paused + part * height);
         }
     }
 

@@ -15,6 +15,11 @@ inline constexpr int tile_rows = tile_vectors * Isa::bytes / sizeof(sum_t<T>);
 template <class Isa, class T>
 inline constexpr int tile_cols = Isa::registers / 4 / parts<T>;
 
+/// The last two tiles share what is left evenly, since a thin one cannot keep the FMA units busy.
+PENTAD_INLINE index_t next_tile_cols(index_t left, index_t most) {
+    return left > most && left < 2 * most ? (left + 1) / 2 : smaller(left, most);
+}
+
 /// MV vectors down a column. There are no masks: on a ragged edge the last vector starts at `last` and
 /// overlaps the one before it, whose lanes it computes again.
 template <class V, int MV>
@@ -93,6 +98,16 @@ PENTAD_INLINE bool are_zero(const R&... x) {
     return (read_as<bits_of<R>>(&x) | ...) << 1U == 0;
 }
 
+/// Whether alpha and beta are both one.
+template <class T>
+PENTAD_INLINE bool only_adds(const T& alpha, const T& beta) {
+    if constexpr (is_complex<T>) {
+        return only_adds(reals(&alpha)[0], reals(&beta)[0]) && are_zero(reals(&alpha)[1], reals(&beta)[1]);
+    } else {
+        return is_one(alpha) && is_one(beta);
+    }
+}
+
 template <class V, int MV, int NR>
 struct tile {
     using real = typename V::real;
@@ -135,7 +150,7 @@ struct tile {
             };
             using reg = typename V::reg;
             const reg signs = conj_a || conj_b ? V::alternate(1, -1) : V::alternate(-1, 1);
-            if (!conj_a) {
+            if (!conj_a) [[likely]] {
                 combine([&](reg x, reg y) PENTAD_INLINE_LAMBDA { return V::fma(y, signs, x); });
             } else if (!conj_b) {
                 combine([&](reg x, reg y) PENTAD_INLINE_LAMBDA { return V::fma(x, signs, y); });
@@ -150,22 +165,35 @@ struct tile {
     }
 
     /// c = fma(alpha, sum, beta * c), with `ldc` and `last` in reals.
-    PENTAD_INLINE void fold_into(real* c, index_t ldc, index_t last, const real& alpha,
-                                 const real& beta) const {
+    template <class T>
+    PENTAD_INLINE void fold_into(real* c, index_t ldc, index_t last, const T& alpha, const T& beta) const {
+        fold_into(c, ldc, last, alpha, beta, only_adds(alpha, beta));
+    }
+
+    /// Adding gives the same bits, and where adders are units of their own, the next tile's FMAs need not
+    /// wait.
+    template <class T>
+    PENTAD_INLINE void fold_into(real* c, index_t ldc, index_t last, const T& alpha, const T& beta,
+                                 bool adds) const {
+        if (!adds) [[unlikely]]
+            return scale_into(c, ldc, last, alpha, beta);
+        PENTAD_UNROLL
+        for (int j = 0; j < NR; ++j, c = opaque(c + ldc))
+            (column<V, MV>::load(c, last) + col[j]).store(c, last);
+    }
+
+    PENTAD_INLINE void scale_into(real* c, index_t ldc, index_t last, const real& alpha,
+                                  const real& beta) const {
         const auto fold = [&](auto start) PENTAD_INLINE_LAMBDA {
             const auto times_alpha = V::broadcast(alpha);
             PENTAD_UNROLL
-            for (int j = 0; j < NR; ++j, c += ldc) {
+            for (int j = 0; j < NR; ++j, c = opaque(c + ldc)) {
                 column<V, MV> x = start();
                 x.add_product(col[j], times_alpha);
                 x.store(c, last);
             }
         };
-        if (is_one(alpha) && is_one(beta)) {
-            // The same bits, and where adders are units of their own, the next tile's FMAs need not wait.
-            PENTAD_UNROLL
-            for (int j = 0; j < NR; ++j, c += ldc) (column<V, MV>::load(c, last) + col[j]).store(c, last);
-        } else if (is_one(beta)) {
+        if (is_one(beta)) {
             fold([&]() PENTAD_INLINE_LAMBDA { return column<V, MV>::load(c, last); });
         } else if (are_zero(beta)) {
             fold([]() PENTAD_INLINE_LAMBDA { return column<V, MV>::zero(); });
@@ -176,13 +204,13 @@ struct tile {
     }
 
     /// A zero imaginary part is skipped, not multiplied, so that it does not turn Inf into NaN.
-    PENTAD_INLINE void fold_into(real* c, index_t ldc, index_t last, const std::complex<real>& alpha,
-                                 const std::complex<real>& beta) const {
+    PENTAD_INLINE void scale_into(real* c, index_t ldc, index_t last, const std::complex<real>& alpha,
+                                  const std::complex<real>& beta) const {
         const real* a = reals(&alpha);
         const real* b = reals(&beta);
-        if (are_zero(a[1], b[1])) return fold_into(c, ldc, last, a[0], b[0]);
+        if (are_zero(a[1], b[1])) return scale_into(c, ldc, last, a[0], b[0]);
         PENTAD_UNROLL
-        for (int j = 0; j < NR; ++j, c += ldc) {
+        for (int j = 0; j < NR; ++j, c = opaque(c + ldc)) {
             auto x = column<V, MV>::zero();
             if (!are_zero(b[0], b[1])) {
                 const auto old = column<V, MV>::load(c, last);

@@ -129,6 +129,31 @@ TEST(paths, hold_for_other_addresses_and_scalars) {
     });
 }
 
+/// Small caches make the wide operand count as far away, which changes the order in which its rows are read.
+TEST(paths, stream_a_wide_operand_past_a_few_columns) {
+    verify_each_kernel(40, [](scenario& s, random_source& random) {
+        s.forced = {.route = random.pick({path::automatic, path::dot, path::stream})};
+        s.m = random.between(12, 110);
+        s.n = random.pick<index_t>({1, 1, 2, 3, 4, 4, 5, 8});
+        s.k = random.between(16, 200);
+        s.a.row_major = s.forced.route == path::automatic ? random.one_in(2) : s.forced.route == path::dot;
+        s.a.step = 1;
+        s.data = random.pick({data_kind::random, data_kind::infinite, data_kind::zeros});
+        if (random.one_in(3)) s.alpha = s.beta = scalar::one;
+        if (!random.one_in(3)) draw_tiny_caches(s, random);
+    });
+}
+
+TEST(paths, fit_the_longest_k_blocks_in_the_reserve) {
+    verify_each_kernel(2, [](scenario& s, random_source& random) {
+        s.forced = {.route = path::direct, .a = a_access::copied, .copy_b = 1};
+        s.blocks = {.kc = random.pick<index_t>({256, 512, 1024})};
+        s.m = 9, s.n = 2, s.k = 4200;
+        s.a = {.row_major = true};
+        s.supply = memory::none;
+    });
+}
+
 TEST(same_bits, for_one_to_eight_threads) {
     random_source random = random_for_this_test();
     for (const subject& kernel : subjects())
