@@ -11,12 +11,15 @@ template <class T>
     unchecked::gemm(x.as_product());
 }
 
-/// Zero unless the flag begins with its letter.
+/// Whether the flag begins with its letter.
+[[gnu::always_inline]] inline bool is_usual(const char* flag) {
+    const int lower_case = *flag | 0x20;
+    return __builtin_expect(lower_case == 'n', 1) || lower_case == 't' || lower_case == 'c';
+}
+
 [[gnu::always_inline]] inline int usual_trans_flag(const char* flag) {
     const int lower_case = *flag | 0x20;
-    if (lower_case == 'n') return PENTAD_NO_TRANS;
-    if (lower_case == 't') return PENTAD_TRANS;
-    return lower_case == 'c' ? PENTAD_CONJ_TRANS : 0;
+    return lower_case == 'n' ? PENTAD_NO_TRANS : lower_case == 't' ? PENTAD_TRANS : PENTAD_CONJ_TRANS;
 }
 
 template <class T, class Int, class Sum = sum_t<T>>
@@ -31,27 +34,14 @@ template <class T, class Int, class Sum = sum_t<T>>
 
 }  // namespace
 
-#define PENTAD_FORTRAN_GEMM(symbol, self, Int, T)                                                          \
-    PENTAD_SYMBOL symbol(const char* transa, const char* transb, const Int* m, const Int* n, const Int* k, \
-                         const sum_t<T>* alpha, const T* a, const Int* lda, const T* b, const Int* ldb,    \
-                         const sum_t<T>* beta, sum_t<T>* c, const Int* ldc) {                              \
-        const gemm_arguments<T> x = {PENTAD_COL_MAJOR,                                                     \
-                                     usual_trans_flag(transa),                                             \
-                                     usual_trans_flag(transb),                                             \
-                                     *m,                                                                   \
-                                     *n,                                                                   \
-                                     *k,                                                                   \
-                                     *alpha,                                                               \
-                                     a,                                                                    \
-                                     *lda,                                                                 \
-                                     b,                                                                    \
-                                     *ldb,                                                                 \
-                                     *beta,                                                                \
-                                     c,                                                                    \
-                                     *ldc};                                                                \
-        if (x.first_invalid() == PENTAD_OK) [[likely]]                                                     \
-            return unchecked::gemm(x.as_product());                                                        \
-        unusual_fortran_gemm(transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, self);          \
+#define PENTAD_FORTRAN_GEMM(symbol, self, Int, T)                                                            \
+    PENTAD_SYMBOL symbol(const char* transa, const char* transb, const Int* m, const Int* n, const Int* k,   \
+                         const sum_t<T>* alpha, const T* a, const Int* lda, const T* b, const Int* ldb,      \
+                         const sum_t<T>* beta, sum_t<T>* c, const Int* ldc) {                                \
+        if (!is_usual(transa) || !is_usual(transb)) [[unlikely]]                                             \
+            return unusual_fortran_gemm(transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, self); \
+        gemm<T>(self, {PENTAD_COL_MAJOR, usual_trans_flag(transa), usual_trans_flag(transb), *m, *n, *k,     \
+                       *alpha, a, *lda, b, *ldb, *beta, c, *ldc});                                           \
     }
 
 #define PENTAD_CBLAS_GEMM(symbol, self, Int, T)                                                              \
