@@ -36,10 +36,10 @@ public:
         plan& how = work.how;
         if (items.pointers != nullptr || items.stride != 0 || traits.packed != nullptr || how.by_companion)
             return;
-        const bool packs = how.route == path::packed
-                               ? !std::is_same_v<T, bfloat16> || which == factor::b
-                               : how.route == path::direct && !how.descends && which == factor::a &&
-                                     how.a != a_access::in_place && how.task_m == work.m;
+        // A prepacked bfloat16 A stays narrow, which only the direct tiles can read.
+        const bool stays_narrow = std::is_same_v<T, bfloat16> && how.route == path::packed;
+        const bool packs =
+            which == factor::a ? takes_a_as_panels(how, work.m) && !stays_narrow : how.route == path::packed;
         if (packs) {
             packed_ = prepacked_layout<T>(which == factor::a ? work.m : work.n, work.k, which, work.tuning);
             packed_.kc = how.blocks.kc;
@@ -123,8 +123,7 @@ bool run_across(const job<T>& first, const batch<T>& items, int team, bool brief
 
     const index_t share =
         ceil_div(items.count, team == 1 || brief ? team : team * thresholds::tasks_per_thread);
-    const index_t down = ceil_div(first.m, how.task_m);
-    const index_t regions = down * ceil_div(first.n, how.task_n);
+    const block_grid grid = first.grid();
     task_shares tasks(ceil_div(items.count, share), team);
     auto member_work = [&](int member) {
         job<T> work = first;
@@ -142,13 +141,11 @@ bool run_across(const job<T>& first, const batch<T>& items, int team, bool brief
             }
             index_t number = 0;
             compute_regions(work, memory.data() + member * own_bytes, true, [&](region<sum_t<T>>& next) {
-                if (number == regions) number = 0, ++task.first;
+                if (number == grid.size()) number = 0, ++task.first;
                 if (task.empty()) return false;
                 point_at(work, first, items, task.first);
                 if (number == 0) hints.look_past(task.first);
-                next = work.part_of_c(range{0, work.m}.block(number % down, how.task_m),
-                                      range{0, work.n}.block(number / down, how.task_n));
-                ++number;
+                next = work.block_of_c(grid, number++);
                 return true;
             });
         }

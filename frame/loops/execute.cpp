@@ -24,20 +24,14 @@ bool run_blocks(const job<T>& work, executor* threads, bool from_reserve) {
         if (memory.data() == nullptr) return false;
     }
 
-    const index_t down = ceil_div(work.m, how.task_m);
-    const index_t across = ceil_div(work.n, how.task_n);
-    task_shares tasks(down * across, how.threads);
+    const block_grid grid = work.grid();
+    task_shares tasks(grid.size(), how.threads);
     auto member_work = [&](int member) {
         task_shares::cursor mine(tasks, member);
         compute_regions(work, memory.data() + member * own_bytes, false, [&](region<sum_t<T>>& task) {
             const index_t number = mine.claim();
-            if (number < 0) return false;
-            // The largest blocks of a triangle go first.
-            const index_t i = work.updated == part::lower ? down - 1 - number % down : number % down;
-            const index_t j = work.updated == part::upper ? across - 1 - number / down : number / down;
-            task =
-                work.part_of_c(range{0, work.m}.block(i, how.task_m), range{0, work.n}.block(j, how.task_n));
-            return true;
+            if (number >= 0) task = work.block_of_c(grid, number);
+            return number >= 0;
         });
     };
     if (how.threads == 1) {

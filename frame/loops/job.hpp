@@ -50,6 +50,13 @@ struct region {
     Sum* c_at(index_t i, index_t j) const { return c.at(i - rows.first, j - cols.first); }
 };
 
+/// How many independent blocks C is cut into.
+struct block_grid {
+    index_t down, across;
+
+    index_t size() const { return down * across; }
+};
+
 template <class T>
 struct job : problem<T> {
     using sum = sum_t<T>;
@@ -71,6 +78,17 @@ struct job : problem<T> {
                 cols,
                 {0, this->k},
                 this->c.data == nullptr ? this->c : this->c.from(rows.first, cols.first)};
+    }
+
+    block_grid grid() const { return {ceil_div(this->m, how.task_m), ceil_div(this->n, how.task_n)}; }
+
+    /// The largest blocks of a triangle go first.
+    region<sum> block_of_c(block_grid cuts, index_t number) const {
+        const index_t i = number % cuts.down;
+        const index_t j = number / cuts.down;
+        return part_of_c(
+            range{0, this->m}.block(this->updated == part::lower ? cuts.down - 1 - i : i, how.task_m),
+            range{0, this->n}.block(this->updated == part::upper ? cuts.across - 1 - j : j, how.task_n));
     }
 
     index_t longest_k_block() const { return std::min(this->k, how.blocks.kc); }

@@ -17,11 +17,12 @@ inline void block_packed(plan& how, const shape& s) {
 }
 
 inline void block_dot(plan& how, const shape& s) {
+    using namespace thresholds;
     how.copy_b = !s.b.runs_along_k() || s.widens() || s.r.forced.copy_b == 1;
     how.a = s.a.runs_along_k() ? a_access::in_place : a_access::copied;
     how.prefetch_a = s.is_large(s.a);
-    how.blocks.nc = std::min(how.task_n, fitting_in(s, s.caches().l2 / 2, s.kc, 1));
-    how.blocks.mc = std::min(how.task_m, fitting_in(s, s.caches().l2 / 4, how.blocks.nc, 4));
+    how.blocks.nc = std::min(how.task_n, fitting_in(s, room_in(s.caches().l2), s.kc, 1));
+    how.blocks.mc = std::min(how.task_m, fitting_in(s, side_buffer_bytes(s.caches()), how.blocks.nc, 4));
 }
 
 /// The paused sums stay in L2.
@@ -29,7 +30,7 @@ inline void block_stream(plan& how, const shape& s) {
     using namespace thresholds;
     how.blocks.nc = even_block(how.task_n, stream_max_cols, s.nr);
     const index_t chains = std::min(how.task_n, how.blocks.nc) * s.parts;
-    how.blocks.mc = even_block(how.task_m, fitting_in(s, s.caches().l2 / 4, chains, s.mr), s.mr);
+    how.blocks.mc = even_block(how.task_m, fitting_in(s, side_buffer_bytes(s.caches()), chains, s.mr), s.mr);
 
     const bool in_l3 = stays_in(s.caches().l3, s.bytes(s.a.extent, s.k));
     // A single column is bound by its loads, and the hardware keeps up with L3 unaided.
@@ -55,12 +56,12 @@ inline void block_descending(plan& how, const shape& s) {
     how.copy_b = s.b.mirrored || s.widens() || s.r.forced.copy_b == 1;
     how.prefetch_c = s.kc >= prefetch_c_min_k && s.bytes(how.task_m, how.task_n) > s.caches().l2;
 
-    const index_t room = few_columns && copies_a ? s.caches().l1 / 2 : s.caches().l2 / 4;
+    const index_t room = few_columns && copies_a ? room_in(s.caches().l1) : side_buffer_bytes(s.caches());
     how.blocks.mc = even_block(how.task_m, fitting_in(s, room, s.kc, s.mr), s.mr);
     how.blocks.nc = how.task_n;
     if (how.copy_b || s.has_epilogue) {
-        how.blocks.nc =
-            std::min(how.task_n, fitting_in(s, s.caches().l2 / 4, how.blocks.mc + s.kc, 3 * s.nr));
+        how.blocks.nc = std::min(
+            how.task_n, fitting_in(s, side_buffer_bytes(s.caches()), how.blocks.mc + s.kc, 3 * s.nr));
     }
 }
 
@@ -97,9 +98,9 @@ inline void block_direct(plan& how, const shape& s) {
     how.blocks.mc = round_up(m, s.mr);
     how.blocks.nc = n;
     if (b_streams || !stays_in(l2, s.bytes(n, s.kc))) {
-        // A streaming B shares L2 with its next block and with A. Three times NR is a whole number of tiles
-        // at every height.
-        const index_t cols = fitting_in(s, l2 / (b_streams ? 6 : 2), s.kc, 3 * s.nr);
+        // Three times NR is a whole number of tiles at every height.
+        const index_t cols =
+            fitting_in(s, b_streams ? streaming_block_bytes(s.caches()) : room_in(l2), s.kc, 3 * s.nr);
         how.blocks.nc = std::min(n, even_block(n, cols, 3 * s.nr));
     }
     if (how.blocks.nc < n) how.blocks.mc = even_block(m, fitting_in(s, l2, s.kc, s.mr), s.mr);

@@ -85,6 +85,12 @@ plan make_plan(const problem<T>& p, const resources& r) noexcept;
 template <class T>
 plan make_plan(const triangular_problem<T>& p, const resources& r) noexcept;
 
+/// Whether the plan packs or copies all of A as whole row panels, and so can take them prepacked instead.
+inline bool takes_a_as_panels(const plan& how, index_t m) noexcept {
+    if (how.route == path::packed) return true;
+    return how.route == path::direct && !how.descends && how.a != a_access::in_place && how.task_m == m;
+}
+
 /// The same bits from one thread and the smallest blocks, for when only the static reserve is to be had.
 plan shrunk(plan how) noexcept;
 

@@ -18,14 +18,22 @@ index_t row_unit(const plan& how, const shape& s) {
     return how.route == path::packed || s.a.prepacked ? s.mr : std::max<index_t>(s.lanes, 4);
 }
 
+/// With a short k, packing costs little beside passing through C, which is fastest down whole columns.
+bool is_bound_by_c(const plan& how, const shape& s) {
+    return how.route == path::packed && s.k <= short_k && !s.triangle &&
+           !stays_in(s.caches().l2, s.bytes(s.a.extent, s.b.extent));
+}
+
 index_t tasks_for(const plan& how, const shape& s) {
     // Further cuts repeat the packing of both operands, shorten a stream, or else cost little if C is long.
-    const bool is_long = s.wide().extent / s.thin().extent >= tasks_per_thread * how.threads;
+    const bool is_long = s.wide().extent / s.thin().extent >= 2 * tasks_per_thread * how.threads;
     const bool cuts_cheaply = is_long && how.route != path::packed && how.route != path::stream;
     const index_t affordable =
         how.cycles / how.threads / (cuts_cheaply ? cycles_per_cheap_task : cycles_per_task);
+    // Every block of whole columns packs all of A again.
+    const index_t most = is_bound_by_c(how, s) ? 2 : tasks_per_thread;
     // The blocks of a triangle are unequal, so it needs more of them.
-    return how.threads * std::clamp<index_t>(affordable, s.triangle ? 2 : 1, tasks_per_thread);
+    return how.threads * std::clamp<index_t>(affordable, s.triangle ? 2 : 1, most);
 }
 
 /// Each task reads its own rows of A and columns of B, so the best grid has the squarest blocks.
@@ -33,7 +41,9 @@ void split_into_blocks(plan& how, const shape& s) {
     const index_t tasks = tasks_for(how, s);
     const bool copies_a = how.route != path::packed && (!s.a.contiguous() || s.leaves_l1(s.a));
     const index_t row_cost = copies_a ? copied_row_cost : row_cost_in_place;
-    const index_t column_cost = column_cost_in_place + shared_line_cost / std::max<index_t>(s.k, 1);
+    const index_t column_cost =
+        column_cost_in_place +
+        (is_bound_by_c(how, s) ? cut_column_cost : shared_line_cost) / std::max<index_t>(s.k, 1);
     index_t best = INT64_MAX;
     for (index_t down = 1; down <= tasks; ++down) {
         if (tasks % down != 0) continue;
@@ -50,7 +60,7 @@ void split_into_blocks(plan& how, const shape& s) {
 /// A task keeps the sums of its k blocks in L2 until its turn comes to fold them.
 void split_depth(plan& how, const shape& s, index_t c_bytes) {
     const index_t k_blocks = ceil_div(s.k, how.blocks.kc);
-    const index_t fitting = std::max<index_t>(s.caches().l2 / 4 / c_bytes, 1);
+    const index_t fitting = std::max<index_t>(side_buffer_bytes(s.caches()) / c_bytes, 1);
     how.sharing = split::depth;
     how.task_k = std::min(fitting, ceil_div(k_blocks, tasks_for(how, s))) * how.blocks.kc;
     how.threads = static_cast<int>(std::min<index_t>(how.threads, ceil_div(s.k, how.task_k)));
@@ -79,11 +89,15 @@ void choose_split(plan& how, const shape& s) {
     const index_t c_bytes = capped(s.a.extent) * capped(s.b.extent) * s.sum_bytes;
     const bool can_fold =
         s.has_fold && s.has_c && s.a.contiguous_in_c() && s.k > how.blocks.kc && c_bytes <= s.caches().l2;
-    const bool k_dominates = s.k >= 2 * how.blocks.kc * how.threads && s.k / 8 >= s.wide().extent &&
-                             stays_in(s.caches().l2 / 2, c_bytes);
+    // A slender C is cheaper to cut along its length, as only the thin operand is then read twice.
+    const bool is_slender = s.wide().extent / how.threads >= slender * std::max(s.thin().extent, s.mr);
+    const bool k_dominates = s.k >= 2 * how.blocks.kc * how.threads &&
+                             s.k / depth_split_ratio >= s.wide().extent &&
+                             c_bytes <= side_buffer_bytes(s.caches()) && !is_slender;
     if (can_fold && wants(split::depth, k_dominates)) return split_depth(how, s, c_bytes);
 
     const bool has_steps_to_share =
+        !is_bound_by_c(how, s) &&
         how.cycles >= std::max(2 * cycles_per_task, cycles_per_cheap_task * how.threads);
     const bool can_share_b = how.route == path::packed && !how.stage_c;
     if (can_share_b && wants(split::shared_b, has_steps_to_share)) return split_around_shared_b(how, s);
@@ -93,7 +107,7 @@ void choose_split(plan& how, const shape& s) {
 /// The buffer that stands in for C is bounded, and stays in L2 unless the five loops need larger blocks.
 void limit_staged_block(plan& how, const shape& s) {
     const index_t elements =
-        (how.route == path::packed ? 8 * s.caches().l2 : s.caches().l2 / 2) / s.sum_bytes;
+        (how.route == path::packed ? packed_stage_bytes(s.caches()) : room_in(s.caches().l2)) / s.sum_bytes;
     const index_t cols = std::max({rough_square_root(elements), elements / how.task_m, index_t{1}});
     how.task_n = std::min(s.b.extent, even_block(how.task_n, cols, s.nr));
     const index_t rows = std::max<index_t>(elements / how.task_n, 1);

@@ -38,6 +38,12 @@ inline constexpr index_t copied_row_cost = 24;
 inline constexpr index_t column_cost_in_place = 4;
 /// Two threads that share a column of C trade a cache line of it, which takes as long as this many FMAs.
 inline constexpr index_t shared_line_cost = 1024;
+/// A cut across a column of a C in memory restarts the hardware's prefetch, which takes longer still.
+inline constexpr index_t cut_column_cost = 8192;
+/// Up to this k, the five loops spend more on C than on packing.
+inline constexpr index_t short_k = 96;
+/// Threads split k once it is this many times the longer side of C.
+inline constexpr index_t depth_split_ratio = 8;
 
 /// Up to this m, n and k, a product goes straight to the tiles, whatever its shape.
 inline constexpr index_t tiny_extent = 32;
@@ -116,6 +122,14 @@ inline index_t columns_that_l1_holds(index_t stride_bytes) {
 }
 
 /// Leaves room for what streams through beside it.
-inline bool stays_in(index_t cache_bytes, index_t bytes) { return bytes <= cache_bytes / 2; }
+inline index_t room_in(index_t cache_bytes) { return cache_bytes / 2; }
+inline bool stays_in(index_t cache_bytes, index_t bytes) { return bytes <= room_in(cache_bytes); }
+
+/// For what shares L2 with an operand that stays there: paused sums, a block of C, or rows in passing.
+inline index_t side_buffer_bytes(const cache_sizes& caches) { return room_in(caches.l2) / 2; }
+/// A block of a streaming B shares L2 with the next one and with A.
+inline index_t streaming_block_bytes(const cache_sizes& caches) { return room_in(caches.l2) / 3; }
+/// A block of C that is large enough to repay packing its operands again.
+inline index_t packed_stage_bytes(const cache_sizes& caches) { return 8 * caches.l2; }
 
 }  // namespace pentad::detail::thresholds
