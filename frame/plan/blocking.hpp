@@ -71,7 +71,8 @@ inline a_access access_to_a(const shape& s, index_t n) {
     a_access choice = s.r.forced.a;
     if (choice == a_access::automatic) {
         const bool is_slow_in_place = s.widens() || (s.leaves_l1(s.a) && !s.a.prepacked);
-        const index_t min_cols = s.widens() || s.aliases_in_l1(s.a) ? copy_a_min_cols / 2 : copy_a_min_cols;
+        const index_t min_cols =
+            s.widens() || s.aliases_in_l1(s.a) || s.is_large(s.a) ? copy_a_min_cols / 2 : copy_a_min_cols;
         choice =
             is_slow_in_place && n * s.parts >= min_cols ? a_access::copied_in_first_tile : a_access::in_place;
     }
@@ -87,13 +88,15 @@ inline void block_direct(plan& how, const shape& s) {
     const index_t l2 = s.caches().l2;
     const bool b_streams = s.is_large(s.b) && s.b.extent > s.a.extent;
     how.prefetch_b = b_streams && !(s.b.runs_along_k() && s.bytes(1, s.kc) >= unaided_run_bytes);
-    how.prefetch_a = s.is_large(s.a) && !b_streams;
-    how.prefetch_c = !stays_in(l2, s.bytes(m, n));
+    how.prefetch_c = s.kc >= prefetch_c_min_k && !stays_in(l2, s.bytes(m, n));
 
     const bool b_thrashes =
         !s.b.runs_along_k() && m > s.mr && (s.is_large(s.b) || (s.aliases_in_l1(s.b) && s.leaves_l1(s.b)));
     how.copy_b = s.b.mirrored || s.widens() || (s.r.forced.copy_b < 0 ? b_thrashes : s.r.forced.copy_b == 1);
     how.a = access_to_a(s, n);
+    const bool first_tile_hides_a =
+        how.a == a_access::copied_in_first_tile && s.bytes(s.a.extent, s.k) <= nearby_bytes(s.caches());
+    how.prefetch_a = s.is_large(s.a) && !b_streams && !first_tile_hides_a;
 
     how.blocks.mc = round_up(m, s.mr);
     how.blocks.nc = n;

@@ -41,7 +41,6 @@ inline bool wants_transpose(const shape& s) {
 inline bool needs_both_packed(const shape& s) {
     using namespace thresholds;
     if (s.a.extent <= direct_max_panels * s.mr && s.bytes(s.a.extent, s.kc) <= s.caches().l2) return false;
-    // Against a tall A that comes from afar, the microkernel repays packing long before B outgrows L2.
     const bool is_tall = s.is_large(s.a) && s.a.extent >= slender * s.b.extent && !s.a.prepacked;
     return s.b.extent > (is_tall ? tall_direct_max_cols : direct_max_cols) ||
            !stays_in(s.caches().l2, s.bytes(s.b.extent, s.kc));

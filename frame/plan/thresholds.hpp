@@ -82,7 +82,7 @@ inline constexpr index_t columns_from_l3 = max_stream_columns;
 /// With more columns of C than this, the direct tiles have time to prefetch A in any order.
 inline constexpr index_t stream_max_cols = 16;
 
-/// With a shorter k, a tile that runs down C has no time to spare for prefetches, and leaves them to the
+/// With a shorter k, a tile has no time to spare for prefetching C, and leaves that to the
 /// hardware.
 inline constexpr index_t prefetch_c_min_k = 8;
 
@@ -96,7 +96,8 @@ inline constexpr index_t grouped_min_extent = 16;
 inline constexpr index_t direct_max_panels = 6;
 /// A row panel touches every column of C. With more than this, they outnumber the pages that the TLB keeps.
 inline constexpr index_t direct_max_cols = 512;
-inline constexpr index_t tall_direct_max_cols = 80;
+/// Past a tall A, the microkernel repays packing B from this many columns on.
+inline constexpr index_t tall_direct_max_cols = 48;
 /// A side that is this many times the other decides how the product should run.
 inline constexpr index_t slender = 4;
 
@@ -127,6 +128,8 @@ inline bool stays_in(index_t cache_bytes, index_t bytes) { return bytes <= room_
 
 /// For what shares L2 with an operand that stays there: paused sums, a block of C, or rows in passing.
 inline index_t side_buffer_bytes(const cache_sizes& caches) { return room_in(caches.l2) / 2; }
+/// An operand of this size is likely to be in L3, however many cores share that.
+inline index_t nearby_bytes(const cache_sizes& caches) { return std::min(4 * caches.l2, room_in(caches.l3)); }
 /// A block of a streaming B shares L2 with the next one and with A.
 inline index_t streaming_block_bytes(const cache_sizes& caches) { return room_in(caches.l2) / 3; }
 /// A block of C that is large enough to repay packing its operands again.
