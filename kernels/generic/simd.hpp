@@ -9,8 +9,14 @@
 
 #include "kernels/slots.hpp"
 
+// Only tests build kernels without optimisation, where inlining would just make them slow to compile.
+#ifdef __OPTIMIZE__
 #define PENTAD_INLINE [[gnu::always_inline]] inline
 #define PENTAD_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define PENTAD_INLINE inline
+#define PENTAD_INLINE_LAMBDA
+#endif
 #define PENTAD_UNROLL _Pragma("GCC unroll 32")
 
 namespace pentad::kernels {
