@@ -104,8 +104,9 @@ void check_descriptor(const gemm_kernel<T>& kernel) {
 }
 
 config host_config(const config_row& row) {
-    const bool knows_caches = row.caches.l2 > 0;
-    return make_config(row, host_cpu().features, knows_caches ? row.caches : host_topology().caches);
+    // A row without usual sizes may meet cores of several kinds, which only the topology tells apart.
+    const bool has_usual_caches = row.caches.l2 > 0;
+    return make_config(row, host_cpu().features, has_usual_caches ? host_caches() : host_topology().caches);
 }
 
 }  // namespace
@@ -118,7 +119,7 @@ const config_row& row_for(const cpu_identity& cpu) noexcept {
 }
 
 config make_config(const config_row& row, cpu_features features, const cache_sizes& caches) noexcept {
-    config tuning{.name = row.name, .caches = with_assumed_sizes(row.caches.l2 > 0 ? row.caches : caches)};
+    config tuning{.name = row.name, .caches = with_assumed_sizes(caches.l2 > 0 ? caches : row.caches)};
     const cpu_features allowed = features & (row.needs | row.may_use);
     apply_entry<float>(tuning, row.s, allowed);
     apply_entry<double>(tuning, row.d, allowed);

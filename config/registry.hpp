@@ -30,7 +30,7 @@ constexpr bool is_known_contract(int version) noexcept {
 /// The first row whose features `cpu` has and that matches it.
 const config_row& row_for(const cpu_identity& cpu) noexcept;
 
-/// The config that `row` gives on a CPU with these features and caches. The row's own caches come first.
+/// The config that `row` gives on a CPU with these features and caches. The row's stand in for unknown ones.
 config make_config(const config_row& row, cpu_features features, const cache_sizes& caches) noexcept;
 
 /// For this CPU, whatever the environment says.

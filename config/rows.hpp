@@ -21,7 +21,7 @@ struct config_row {
     cpu_features may_use = cpu_features::none;  // in addition, where the CPU has them
     /// Whether the row was tuned for a CPU that has `needs`. Null means any such CPU.
     bool (*matches)(const cpu_identity& cpu) = nullptr;
-    cache_sizes caches = {};  // when left out, the topology's
+    cache_sizes caches = {};  // the usual sizes, for when the machine does not tell its own
     row_entry s = {}, d = {}, c = {}, z = {}, bf16 = {}, i8 = {};
 };
 

@@ -163,6 +163,8 @@ const topology& host_topology() noexcept {
     return host;
 }
 
+cache_sizes host_caches() noexcept { return flat_topology().caches; }
+
 std::optional<topology> synthetic_topology(const char* description, const cpu_set_t* mask) noexcept {
     return description != nullptr ? ask_hwloc(description, mask) : std::nullopt;
 }

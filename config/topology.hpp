@@ -31,6 +31,10 @@ cpu_set_t usable_cpus() noexcept;
 /// memory is short, the answer is that of a build without hwloc.
 const topology& host_topology() noexcept;
 
+/// This core's caches, found in microseconds, for a first call that must not wait for the topology. Zero
+/// where unknown.
+cache_sizes host_caches() noexcept;
+
 /// A made-up machine in hwloc's notation, such as "pack:2 l3:4(size=32MB) core:8 pu:2", confined to `mask`
 /// if there is one. Empty if the description is invalid or the build has no hwloc.
 std::optional<topology> synthetic_topology(const char* description, const cpu_set_t* mask = nullptr) noexcept;

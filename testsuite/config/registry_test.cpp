@@ -158,11 +158,12 @@ TEST(Registry, OnlyZen4UsesTheBfloat16Instruction) {
     }
 }
 
-TEST(Registry, ARowsNumbersComeFirst) {
+TEST(Registry, ARowsBlocksizesAndTheMachinesCachesComeFirst) {
     const config_row row{.name = "new", .caches = {48 * kib, 2048 * kib, 9000 * kib}, .d = {.kc = 77}};
-    const config tuning = make_config(row, none, {1, 1, 1});
+    const config tuning = make_config(row, none, {32 * kib, 512 * kib, 8000 * kib});
     EXPECT_EQ(tuning.get<double>().blocks.kc, 77);
-    EXPECT_EQ(tuning.caches.l2, 2048 * kib);
+    EXPECT_EQ(tuning.caches.l2, 512 * kib);
+    EXPECT_EQ(make_config(row, none, {}).caches.l2, 2048 * kib);
 }
 
 TEST(Registry, NamesAreFoundInAnyCaseOrReported) {
