@@ -27,6 +27,7 @@ foreach name : ['tests', 'opencl']
   optional += {name: get_option(name).disable_auto_if(meson.is_subproject())}
 endforeach
 
+subdir('os')
 subdir('kernels')
 subdir('config')
 subdir('frame')

@@ -7,12 +7,11 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-#elif defined(__aarch64__)
-#include <sys/auxv.h>
 #endif
 
 #include "config/once.hpp"
 #include "config/text.hpp"
+#include "os/cpus.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -94,11 +93,10 @@ std::string brand() {
 #elif defined(__aarch64__)
 
 cpu_identity detect() {
-    const std::uint64_t offered = getauxval(AT_HWCAP);
+    const os::arm_abilities offered = os::offered_arm_abilities();
     cpu_identity cpu;
-    cpu.features =
-        (has_all(offered, HWCAP_ASIMD) ? neon : none) | (has_all(offered, HWCAP_ASIMDDP) ? neon_dot : none);
-    if (has_all(offered, HWCAP_CPUID)) {  // Linux emulates this privileged read
+    cpu.features = (offered.neon ? neon : none) | (offered.dot_product ? neon_dot : none);
+    if (offered.reads_id_registers) {  // Linux emulates this privileged read
         constexpr std::uint64_t designed_by_arm = 0x41;
         std::uint64_t id = 0;
         asm volatile("mrs %0, midr_el1" : "=r"(id));

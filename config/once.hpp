@@ -2,10 +2,11 @@
 // would wait for ever on a thread that exists only in its parent.
 #pragma once
 
-#include <unistd.h>
-
 #include <atomic>
 #include <mutex>
+
+#include "os/fork.hpp"
+#include "os/thread.hpp"
 
 namespace pentad::detail {
 
@@ -14,14 +15,15 @@ namespace pentad::detail {
 class fork_safe_mutex {
 public:
     void lock() noexcept {
-        constexpr useconds_t poll_interval = 50;
-        const pid_t self = getpid();
-        while (holder_.exchange(self, std::memory_order_acquire) == self) usleep(poll_interval);
+        constexpr unsigned poll_interval = 50;
+        const int self = os::process_id();
+        while (holder_.exchange(self, std::memory_order_acquire) == self)
+            os::sleep_for_microseconds(poll_interval);
     }
     void unlock() noexcept { holder_.store(0, std::memory_order_release); }
 
 private:
-    std::atomic<pid_t> holder_{0};
+    std::atomic<int> holder_{0};
 };
 
 class once_flag {

@@ -1,13 +1,12 @@
 // How the CPUs that this process may use share cores and caches.
 #pragma once
 
-#include <sched.h>
-
 #include <array>
 #include <cstdint>
 #include <optional>
 
 #include "config/config.hpp"
+#include "os/cpus.hpp"
 
 namespace pentad::detail {
 
@@ -21,22 +20,20 @@ struct topology {
     int machine_cpus = 1;      // whatever the mask, but within the container
     cache_sizes caches = {};   // of the best-equipped core; zero where unknown or absent
     bool provisional = false;  // a better answer is being loaded
-    std::array<std::uint8_t, CPU_SETSIZE> l3_group_of_cpu = {};
+    std::array<std::uint8_t, os::most_cpus> l3_group_of_cpu = {};
 };
-
-/// The CPUs of the main thread and of this one together, since a caller is often pinned to one of many.
-cpu_set_t usable_cpus() noexcept;
 
 /// Loaded on first use, which takes milliseconds. It never waits: during another thread's load, and when
 /// memory is short, the answer is that of a build without hwloc.
 const topology& host_topology() noexcept;
 
-/// This core's caches, found in microseconds, for a first call that must not wait for the topology. Zero
-/// where unknown.
+/// The caches of the first usable CPU, for a first call that must not wait for the topology. Zero where
+/// unknown.
 cache_sizes host_caches() noexcept;
 
-/// A made-up machine in hwloc's notation, such as "pack:2 l3:4(size=32MB) core:8 pu:2", confined to `mask`
-/// if there is one. Empty if the description is invalid or the build has no hwloc.
-std::optional<topology> synthetic_topology(const char* description, const cpu_set_t* mask = nullptr) noexcept;
+/// A made-up machine in hwloc's notation, such as "pack:2 l3:4(size=32MB) core:8 pu:2", confined to `mask`.
+/// Empty if the description is invalid or the build has no hwloc.
+std::optional<topology> synthetic_topology(const char* description,
+                                           const os::cpu_set& mask = ~os::cpu_set{}) noexcept;
 
 }  // namespace pentad::detail

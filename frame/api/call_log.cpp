@@ -1,16 +1,12 @@
 #include "frame/api/call_log.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <atomic>
-#include <cerrno>
-#include <cstdlib>
-#include <ctime>
+#include <chrono>
 
 #include "frame/api/text_line.hpp"
 #include "frame/providers/directory.hpp"
 #include "frame/runtime/settings.hpp"
+#include "os/files.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -21,24 +17,9 @@ constinit std::atomic<const char*> known_report_file = nullptr;
 const char* report_file() noexcept {
     const char* file = known_report_file.load(std::memory_order_acquire);
     if (file != nullptr) return file;
-    file = secure_getenv("_PENTAD_REPORT_FILE");
-    if (file == nullptr) file = "";
+    file = os::environment_variable("_PENTAD_REPORT_FILE");
     known_report_file.store(file, std::memory_order_release);
     return file;
-}
-
-// One write, so that the lines of concurrent threads and processes do not interleave.
-void write_whole(int descriptor, std::string_view line) noexcept {
-    while (write(descriptor, line.data(), line.size()) < 0 && errno == EINTR) {
-    }
-}
-
-// Opened for each line, because the program may close or reuse any descriptor that it does not know of.
-void append_to(const char* file, std::string_view line) noexcept {
-    const int descriptor = open(file, O_WRONLY | O_APPEND | O_CLOEXEC);
-    if (descriptor < 0) return;
-    write_whole(descriptor, line);
-    close(descriptor);
 }
 
 }  // namespace
@@ -46,9 +27,7 @@ void append_to(const char* file, std::string_view line) noexcept {
 bool log_is_on() noexcept { return current_settings().verbose || *report_file() != '\0'; }
 
 index_t nanoseconds_now() noexcept {
-    timespec now = {};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return index_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 void write_log(std::string_view prefix, const blas_form& shape, const served& outcome, index_t nanoseconds,
@@ -64,10 +43,8 @@ void write_log(std::string_view prefix, const blas_form& shape, const served& ou
     if (batch_count != not_a_batch) line.append({" batch=", batch_count});
     line.append({"\n"});
 
-    const int callers_errno = errno;
-    if (current_settings().verbose) write_whole(STDERR_FILENO, line.view());
-    if (*report_file() != '\0') append_to(report_file(), line.view());
-    errno = callers_errno;
+    if (current_settings().verbose) os::write_to_stderr(line.view());
+    if (*report_file() != '\0') os::append_to_file(report_file(), line.view());
 }
 
 }  // namespace pentad::detail

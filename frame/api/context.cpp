@@ -1,6 +1,3 @@
-#include <dlfcn.h>
-
-#include "config/fork_delay.hpp"
 #include "config/registry.hpp"
 #include "frame/api/call_log.hpp"
 #include "frame/api/internal.hpp"
@@ -8,6 +5,7 @@
 #include "frame/providers/directory.hpp"
 #include "frame/runtime/settings.hpp"
 #include "frame/runtime/thread_count.hpp"
+#include "os/shared_object.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -16,8 +14,8 @@ namespace {
 void* open_kernel_library(const std::string& path) {
     // Without a slash, dlopen would search the system's folders and miss the current one.
     const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
-    void* library = open_shared_object(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) fail(errc::unavailable, {"cannot load kernel_library: ", dlerror()});
+    void* library = os::open_shared_object(file.c_str());
+    if (library == nullptr) fail(errc::unavailable, {"cannot load kernel_library: ", os::open_failure()});
     return library;
 }
 
@@ -25,7 +23,8 @@ config with_wanted_kernels(config tuning, const context_options& wanted) {
     void* library = wanted.kernel_library.empty() ? nullptr : open_kernel_library(wanted.kernel_library);
     bool library_has_kernel = false;
     const auto adopt = [&]<class T>(const gemm_kernel<T>* kernel, const char* symbol) {
-        const auto* loaded = static_cast<const gemm_kernel<T>*>(library ? dlsym(library, symbol) : nullptr);
+        const auto* loaded =
+            static_cast<const gemm_kernel<T>*>(library ? os::find_symbol(library, symbol) : nullptr);
         library_has_kernel = library_has_kernel || loaded != nullptr;
         if (kernel == nullptr) kernel = loaded;
         if (kernel != nullptr) tuning = with_kernel(tuning, *kernel);

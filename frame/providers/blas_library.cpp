@@ -1,14 +1,12 @@
 #include "frame/providers/blas_library.hpp"
 
-#include <dlfcn.h>
-
 #include <climits>
 
-#include "config/fork_delay.hpp"
 #include "config/registry.hpp"
 #include "config/text.hpp"
 #include "frame/providers/blas_form.hpp"
 #include "frame/providers/choice.hpp"
+#include "os/shared_object.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -46,9 +44,9 @@ void* open_library(std::string_view name) {
     std::string first_failure;
     for (const char* file : known != nullptr ? known->files : decltype(known_blas::files){path.c_str()}) {
         if (file == nullptr) break;
-        if (void* library = open_shared_object(file, RTLD_NOW | RTLD_LOCAL)) return library;
-        const char* failure = dlerror();
-        if (first_failure.empty() && failure != nullptr) first_failure = failure;
+        if (void* library = os::open_shared_object(file)) return library;
+        const char* failure = os::open_failure();
+        if (first_failure.empty()) first_failure = failure;
     }
     refuse(name, "cannot be loaded: " + first_failure);
 }
@@ -95,9 +93,9 @@ routine_table find_routines(void* library, std::string_view prefix) {
     routine_table routines = {};
     for (std::size_t i = 0; i < routines.size(); ++i) {
         const std::string name = std::string(prefix).append(operation_names[i]);
-        routines[i] = dlsym(library, (name + "_").c_str());
+        routines[i] = os::find_symbol(library, (name + "_").c_str());
         if (i == index_of(operation::gemmt) && routines[i] == nullptr) {
-            routines[i] = dlsym(library, (name + "r_").c_str());
+            routines[i] = os::find_symbol(library, (name + "r_").c_str());
         }
     }
     return routines;
@@ -127,7 +125,7 @@ bool is_known_blas(std::string_view name) noexcept { return find_known(name) != 
 
 provider load_blas(std::string_view name) {
     void* library = open_library(name);
-    if (dlsym(library, "pentad_version") != nullptr)
+    if (os::find_symbol(library, "pentad_version") != nullptr)
         refuse(name, "is Pentad itself, whose name is \"pentad\"");
     const known_blas* known = find_known(name);
     provider loaded = {.name = std::string(known != nullptr ? known->name : name.substr(name.rfind('/') + 1)),

@@ -6,7 +6,7 @@
 #include <pentad/provider.hpp>
 
 #include "frame/providers/operations.hpp"
-#include "frame/runtime/thread_flag.hpp"
+#include "os/thread_flag.hpp"
 
 namespace pentad::detail {
 
@@ -37,7 +37,7 @@ public:
     static bool may_enter() noexcept { return !active_.get() && active_.is_usable(); }
 
 private:
-    static inline constinit thread_flag active_;
+    static inline constinit os::thread_flag active_;
 };
 
 /// Null for the built-in engine.

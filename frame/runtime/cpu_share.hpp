@@ -2,15 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 
 #include "config/topology.hpp"
 
 namespace pentad::detail {
-
-/// The tightest CPU quota on this process's control group or one above it, in CPUs, rounded up. Both cgroup
-/// v1 and v2 count. `root` goes before every path.
-std::optional<int> cgroup_cpu_quota(std::string_view root = "") noexcept;
 
 /// How many ranks an MPI launcher says that it started on this node; one without a launcher.
 int local_ranks() noexcept;

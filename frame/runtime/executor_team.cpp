@@ -1,13 +1,12 @@
 #include "frame/runtime/executor_team.hpp"
 
-#include <pthread.h>
-
 #include <array>
 
 #include <pentad/executor.hpp>
 
-#include "frame/runtime/thread_flag.hpp"
 #include "frame/runtime/waiting.hpp"
+#include "os/thread.hpp"
+#include "os/thread_flag.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -17,7 +16,7 @@ struct team {
     team_work work;
     void* state;
     int threads;
-    pthread_t caller = pthread_self();
+    os::thread_id caller = os::this_thread();
     std::uint32_t fp_control = read_fp_state().control;
     bool caller_has_worked = false;
     std::atomic<int> members{1};
@@ -40,7 +39,7 @@ constexpr std::uint64_t gate_count = 256;
 constinit std::array<gate, gate_count> gates;
 
 /// A callback may re-enter the executor and be given a job. Its thread must not then wait for its own task.
-constinit thread_flag is_working;
+constinit os::thread_flag is_working;
 
 void work_as(team& joined, int member) {
     const bool was_working = is_working.get();
@@ -51,7 +50,7 @@ void work_as(team& joined, int member) {
 
 void take_part(gate& entered) {
     team& joined = *entered.inside;
-    const bool is_caller = pthread_equal(pthread_self(), joined.caller) != 0;
+    const bool is_caller = os::this_thread() == joined.caller;
     const int member = is_caller ? 0 : joined.members.fetch_add(1, std::memory_order_relaxed);
     if (member >= joined.threads) return;
 
@@ -70,7 +69,7 @@ void visit(std::uint64_t ticket) noexcept {
     if (is_working.get() || !is_working.is_usable() || entered.open_to.load() != ticket) return;
     entered.visitors.fetch_add(1);
     if (entered.open_to.load() == ticket) take_part(entered);
-    if (entered.visitors.fetch_sub(1) == (gate::owned | gate::awaited | 1U)) wake_all(entered.visitors);
+    if (entered.visitors.fetch_sub(1) == (gate::owned | gate::awaited | 1U)) os::wake_all(entered.visitors);
 }
 
 gate* take_free_gate() {
@@ -90,7 +89,7 @@ void shut_and_release(gate& own, microseconds spin_limit) {
         own.visitors.fetch_or(gate::awaited);
         for (std::uint32_t seen = own.visitors.load(); seen != (gate::owned | gate::awaited);
              seen = own.visitors.load()) {
-            sleep_while(own.visitors, seen);
+            os::sleep_while(own.visitors, seen);
         }
     }
     own.visitors.fetch_and(~(gate::owned | gate::awaited));

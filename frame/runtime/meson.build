@@ -7,7 +7,6 @@ runtime_sources = files(
   'settings.cpp',
   'task_list.cpp',
   'thread_count.cpp',
-  'thread_flag.cpp',
   'worker.cpp',
   'workspace.cpp',
 )

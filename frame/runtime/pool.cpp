@@ -1,16 +1,15 @@
 // Pentad's own threads. Everything here is static and has no destructor, so the pool outlives `exit`.
-#include <pthread.h>
-#include <sched.h>
-
 #include <array>
 #include <span>
 
-#include "config/fork_delay.hpp"
 #include "frame/runtime/executor_team.hpp"
 #include "frame/runtime/reserve.hpp"
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/thread_count.hpp"
 #include "frame/runtime/worker.hpp"
+#include "os/cpus.hpp"
+#include "os/fork.hpp"
+#include "os/shared_object.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -27,10 +26,10 @@ void prepare_for_threads() {
     if (prepared.load(std::memory_order_relaxed) || prepared.exchange(true)) return;
 
     // Should this fail or come too late, a child only loses help: nobody waits for a worker to arrive.
-    pthread_atfork(nullptr, nullptr, [] {
+    os::call_in_each_child([] {
         for (worker& each : workers_for(max_thread_count())) each.forget_thread();
     });
-    keep_library_loaded();  // or dlclose could unmap it from under the workers
+    os::keep_library_loaded();  // or dlclose could unmap it from under the workers
 }
 
 /// Counts a brief call that found a worker dormant. True when enough have come close together to repay a
@@ -66,7 +65,7 @@ int team_size(int threads, bool on_pool, bool brief) {
 }
 
 void run_on_pool(int threads, bool brief, team_work work, void* state) {
-    assignment job{work, state, 0, threads, sched_getcpu(), read_fp_state().control};
+    assignment job{work, state, 0, threads, os::current_cpu(), read_fp_state().control};
     std::array<worker*, largest_team - 1> team;  // too large to clear on every call
     std::size_t helpers = 0;
 

@@ -5,6 +5,7 @@
 
 #include "config/once.hpp"
 #include "frame/runtime/workspace.hpp"
+#include "os/thread.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 alignas(4096) constinit std::array<std::array<std::byte, workspace::reserve_bytes>, 4> blocks{};
 
 constinit fork_safe_mutex turn;
-// The kernel's id, since a new thread in the child of a fork may get the pthread_t of one in the parent.
-constinit std::atomic<pid_t> holder{0};
+// The system-wide id, since a new thread in the child of a fork may get the thread_id of one in the parent.
+constinit std::atomic<int> holder{0};
 constinit std::size_t taken = 0;
 
 }  // namespace
@@ -22,7 +23,7 @@ constinit std::size_t taken = 0;
 std::byte* take_reserve() noexcept {
     if (!holds_reserve()) {
         turn.lock();
-        holder.store(gettid());
+        holder.store(os::system_wide_thread_id());
         taken = 0;
     }
     return taken < blocks.size() ? blocks[taken++].data() : nullptr;
@@ -38,8 +39,8 @@ bool give_back_reserve(const std::byte* block) noexcept {
 }
 
 bool holds_reserve() noexcept {
-    const pid_t thread = holder.load(std::memory_order_relaxed);
-    return thread != 0 && thread == gettid();
+    const int thread = holder.load(std::memory_order_relaxed);
+    return thread != 0 && thread == os::system_wide_thread_id();
 }
 
 }  // namespace pentad::detail

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstdlib>
 #include <initializer_list>
 #include <stdexcept>
 
@@ -11,6 +10,7 @@
 #include "config/once.hpp"
 #include "config/registry.hpp"
 #include "config/text.hpp"
+#include "os/files.hpp"
 
 namespace pentad::detail {
 
@@ -94,8 +94,7 @@ const settings& load_settings() noexcept {
 }
 
 std::string_view environment_value(const char* name) noexcept {
-    const char* value = secure_getenv(name);
-    return trimmed(value != nullptr ? value : "");
+    return trimmed(os::environment_variable(name));
 }
 
 void warn_of_setting(std::string_view name, std::string_view value, std::string_view reason) noexcept {

@@ -1,6 +1,7 @@
 #include "frame/runtime/task_list.hpp"
 
 #include "frame/runtime/waiting.hpp"
+#include "os/thread.hpp"
 
 namespace pentad::detail {
 
@@ -16,7 +17,7 @@ index_t task_list::claim(int member) noexcept {
     shown.store(task < count_ ? task : vacant);
     if (sleepers_.load() != 0) {
         progress_.fetch_add(1);
-        wake_all(progress_);
+        os::wake_all(progress_);
     }
     return task < count_ ? task : -1;
 }
@@ -29,7 +30,7 @@ void task_list::wait_through(index_t last) noexcept {
 
         sleepers_.fetch_add(1);
         for (std::uint32_t seen = progress_.load(); !has_passed(); seen = progress_.load()) {
-            sleep_while(progress_, seen);
+            os::sleep_while(progress_, seen);
         }
         sleepers_.fetch_sub(1);
     }

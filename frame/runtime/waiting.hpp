@@ -1,15 +1,8 @@
 // How a thread waits: it spins for as long as that is cheaper than being woken, and then sleeps.
 #pragma once
 
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <atomic>
 #include <chrono>
-#include <climits>
-#include <cstdint>
 
 #include "config/processor.hpp"
 #include "frame/runtime/thread_count.hpp"
@@ -18,21 +11,6 @@ namespace pentad::detail {
 
 using std::chrono::microseconds;
 using std::chrono::steady_clock;
-
-// Not std::atomic's wait and notify, which spin in their own way and count waiters in a table that a fork
-// leaves stale.
-
-/// Returns at once if `word` is not `value`, and sometimes for no reason.
-template <class T>
-void sleep_while(const std::atomic<T>& word, T value) noexcept {
-    static_assert(sizeof word == sizeof(std::uint32_t));
-    syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, static_cast<std::uint32_t>(value), nullptr);
-}
-
-template <class T>
-void wake_all(const std::atomic<T>& word) noexcept {
-    syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, INT_MAX);
-}
 
 /// How long a member of a team of this size spins.
 inline microseconds patience(int threads) noexcept {

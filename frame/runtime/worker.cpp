@@ -1,10 +1,6 @@
 #include "frame/runtime/worker.hpp"
 
-#include <sched.h>
-
-#include <csignal>
-
-#include "config/topology.hpp"
+#include "os/cpus.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -15,21 +11,12 @@ constinit std::atomic<steady_clock::time_point> no_thread_starts_before{};
 /// Linux often queues a thread that it wakes behind the waker, where it sits for a whole time slice while
 /// other CPUs idle. So `cpu` is left out of the thread's mask just while `make_runnable` runs.
 template <class Function>
-void steer_away(pthread_t thread, const cpu_set_t& mask, int cpu, Function make_runnable) {
-    cpu_set_t elsewhere = mask;
-    if (cpu >= 0 && cpu < CPU_SETSIZE) CPU_CLR(cpu, &elsewhere);
-    const bool narrowed =
-        CPU_COUNT(&elsewhere) > 0 && pthread_setaffinity_np(thread, sizeof elsewhere, &elsewhere) == 0;
+void steer_away(os::thread_id thread, const os::cpu_set& mask, int cpu, Function make_runnable) {
+    os::cpu_set elsewhere = mask;
+    elsewhere[static_cast<std::size_t>(cpu)] = false;
+    const bool narrowed = elsewhere.any() && os::confine(thread, elsewhere);
     make_runnable();
-    if (narrowed) pthread_setaffinity_np(thread, sizeof mask, &mask);
-}
-
-/// A fault must still reach the program's handler: if its signal is blocked, it kills the process.
-sigset_t all_signals_but_faults() {
-    sigset_t signals;
-    sigfillset(&signals);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS}) sigdelset(&signals, fault);
-    return signals;
+    if (narrowed) os::confine(thread, mask);
 }
 
 }  // namespace
@@ -67,7 +54,7 @@ std::uint32_t worker::join(microseconds spin_limit) noexcept {
     if (!spin_until(is_done, spin_limit)) {
         phase expected = phase::running;
         phase_.compare_exchange_strong(expected, phase::awaited);
-        while (!is_done()) sleep_while(phase_, phase::awaited);
+        while (!is_done()) os::sleep_while(phase_, phase::awaited);
     }
     const std::uint32_t flags = fp_flags_;
     phase_.store(phase::idle, std::memory_order_release);
@@ -82,26 +69,18 @@ void worker::forget_thread() noexcept {
 bool worker::start_thread() noexcept {
     const auto thread_main = [](void* self) -> void* { static_cast<worker*>(self)->serve(); };
     awake_.store(1);
-
-    // The thread inherits the mask, so there is no moment at which it could take a signal.
-    const sigset_t blocked = all_signals_but_faults();
-    sigset_t callers_signals;
-    pthread_sigmask(SIG_BLOCK, &blocked, &callers_signals);
-    const bool started = pthread_create(&thread_, nullptr, thread_main, this) == 0;
-    pthread_sigmask(SIG_SETMASK, &callers_signals, nullptr);
+    const std::optional<os::thread_id> started = os::start_thread(thread_main, this);
     if (!started) return false;
 
-    pthread_detach(thread_);
-    steer_away(thread_, usable_cpus(), sched_getcpu(), [] {});
+    thread_ = *started;
+    steer_away(thread_, os::cpus_of_process(), os::current_cpu(), [] {});
     return true;
 }
 
 void worker::wake(int callers_cpu) noexcept {
-    cpu_set_t mask{};
-    pthread_getaffinity_np(thread_, sizeof mask, &mask);
-    steer_away(thread_, mask, callers_cpu, [this] {
+    steer_away(thread_, os::cpus_of(thread_), callers_cpu, [this] {
         awake_.store(1);
-        wake_all(awake_);
+        os::wake_all(awake_);
     });
 }
 
@@ -112,7 +91,7 @@ bool worker::spin_for_offer(microseconds limit) const noexcept {
     const auto deadline = steady_clock::now() + limit;
     while (!spin_until(has_offer, std::min(slice, limit))) {
         if (steady_clock::now() >= deadline) return false;
-        sched_yield();
+        os::yield_cpu();
     }
     return true;
 }
@@ -120,15 +99,15 @@ bool worker::spin_for_offer(microseconds limit) const noexcept {
 void worker::sleep() noexcept {
     awake_.store(0);
     const phase seen = phase_.load();
-    if (seen == phase::reserved) sched_yield();
+    if (seen == phase::reserved) os::yield_cpu();
     if (seen == phase::idle || seen == phase::done) {
-        while (awake_.load() == 0) sleep_while(awake_, 0U);
+        while (awake_.load() == 0) os::sleep_while(awake_, 0U);
     }
     awake_.store(1);
 }
 
 void worker::serve() noexcept {
-    pthread_setname_np(pthread_self(), "pentad");
+    os::name_this_thread("pentad");
     // A worker is often woken too late for one call, in the hope that it will be there for the next.
     microseconds spin_limit = patience(2);
     for (;;) {
@@ -144,10 +123,10 @@ void worker::serve() noexcept {
         write_fp_state({without_traps(job.fp_control), 0});
         job.work(job.state, job.member);
         fp_flags_ = read_fp_state().flags;
-        if (phase_.exchange(phase::done) == phase::awaited) wake_all(phase_);
+        if (phase_.exchange(phase::done) == phase::awaited) os::wake_all(phase_);
 
         // On the caller's own CPU, sleeping is the way to be moved.
-        spin_limit = sched_getcpu() == job.callers_cpu ? microseconds{0} : patience(job.threads);
+        spin_limit = os::current_cpu() == job.callers_cpu ? microseconds{0} : patience(job.threads);
     }
 }
 

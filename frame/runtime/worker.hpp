@@ -1,13 +1,12 @@
 // One thread of the pool, and the mailbox through which a caller hands it work.
 #pragma once
 
-#include <pthread.h>
-
 #include <atomic>
 #include <cstdint>
 
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/waiting.hpp"
+#include "os/thread.hpp"
 
 namespace pentad::detail {
 
@@ -55,7 +54,7 @@ private:
     std::atomic<std::uint32_t> awake_{0};
     assignment job_;
     std::uint32_t fp_flags_ = 0;
-    pthread_t thread_ = {};
+    os::thread_id thread_ = {};
 };
 
 }  // namespace pentad::detail

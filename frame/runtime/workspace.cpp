@@ -1,9 +1,5 @@
 #include "frame/runtime/workspace.hpp"
 
-#include <pthread.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <array>
 #include <atomic>
 #include <bit>
@@ -13,6 +9,8 @@
 
 #include "frame/runtime/reserve.hpp"
 #include "frame/runtime/thread_count.hpp"
+#include "os/memory.hpp"
+#include "os/thread.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -52,7 +50,7 @@ constinit std::atomic<std::size_t> total_mapped{0};
 std::span<slot> own_shelf() {
     constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
     const std::uint64_t shelf =
-        (std::bit_cast<std::uintptr_t>(pthread_self()) / page * golden_ratio) >> (64 - shelf_bits);
+        (static_cast<std::uintptr_t>(os::this_thread()) / page * golden_ratio) >> (64 - shelf_bits);
     return std::span(slots).subspan(shelf * shelf_slots, shelf_slots);
 }
 
@@ -84,7 +82,7 @@ bool put(std::span<slot> among, std::byte* idle) {
 
 bool unmap(std::byte* idle) {
     if (idle == nullptr) return false;
-    munmap(idle - class_in(idle), bytes_of(class_in(idle)));
+    os::unmap_pages(idle - class_in(idle), bytes_of(class_in(idle)));
     total_mapped.fetch_sub(bytes_of(class_in(idle)), std::memory_order_relaxed);
     return true;
 }
@@ -98,10 +96,9 @@ std::byte* map(unsigned size_class) {
         if (!unmap(take(slots, 0))) break;
     }
     for (;;) {
-        void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (block != MAP_FAILED) {
+        if (std::byte* block = os::map_pages(bytes)) {
             total_mapped.fetch_add(bytes, std::memory_order_relaxed);
-            return static_cast<std::byte*>(block) + size_class;
+            return block + size_class;
         }
         if (!unmap(take(slots, 0))) return nullptr;
     }
@@ -124,7 +121,7 @@ workspace workspace::reserve() noexcept {
     workspace held;
     held.data_ = take_reserve();
     while (held.data_ == nullptr) {
-        usleep(1000);
+        os::sleep_for_microseconds(1000);
         held = workspace(reserve_bytes);
     }
     return held;

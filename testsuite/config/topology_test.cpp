@@ -37,9 +37,8 @@ TEST(Cpu, FeaturesHaveNames) {
 }
 
 TEST(Topology, DescribesTheUsableCpus) {
-    const cpu_set_t mask = usable_cpus();
     const topology& host = host_topology();
-    EXPECT_EQ(host.cpus, CPU_COUNT(&mask));
+    EXPECT_EQ(host.cpus, os::cpus_of_process().count());
     EXPECT_TRUE(1 <= host.l3_groups && host.l3_groups <= host.cores && host.cores <= host.cpus);
     EXPECT_FALSE(host.provisional);
 }
@@ -66,9 +65,9 @@ TEST_F(SyntheticTopology, CountsCoresCachesAndGroups) {
 }
 
 TEST_F(SyntheticTopology, SeesOnlyTheMask) {
-    cpu_set_t mask{};
-    for (const int cpu : {32, 33, 34, 200}) CPU_SET(cpu, &mask);
-    const topology machine = synthetic_topology(two_sockets, &mask).value();
+    os::cpu_set mask;
+    for (const unsigned cpu : {32U, 33U, 34U, 200U}) mask.set(cpu);
+    const topology machine = synthetic_topology(two_sockets, mask).value();
     EXPECT_EQ(std::tuple(machine.cpus, machine.cores, machine.l3_groups, machine.machine_cpus),
               std::tuple(4, 3, 2, 256));
     EXPECT_EQ(machine.l3_group_of_cpu[34], 0);

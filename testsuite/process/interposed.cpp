@@ -1,13 +1,14 @@
 #include "testsuite/process/interposed.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
+#include <cstdarg>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -65,11 +66,15 @@ void* mmap(void* place, std::size_t bytes, int access, int flags, int file, off_
 }
 
 // Meson asks for large-file support, under which the headers give the definitions here their 64-bit names.
-std::FILE* fopen(const char* path, const char* mode) {
-    auto* const open = original<std::FILE*(const char*, const char*)>("fopen64");
-    std::FILE* file =
-        interposed.root != nullptr ? open((std::string(interposed.root) + path).c_str(), mode) : nullptr;
-    return file != nullptr ? file : open(path, mode);
+int open(const char* path, int flags, ...) {
+    std::va_list rest;
+    va_start(rest, flags);
+    const mode_t mode = (flags & O_CREAT) != 0 ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    const int file = interposed.root != nullptr
+                         ? openat(AT_FDCWD, (std::string(interposed.root) + path).c_str(), flags, mode)
+                         : -1;
+    return file >= 0 ? file : openat(AT_FDCWD, path, flags, mode);
 }
 
 void* dlopen(const char* file, int flags) noexcept {

@@ -12,7 +12,7 @@ struct interposed_state {
     std::atomic<long> refusals{0};
     std::atomic<long> allocations{0};
     std::atomic<std::size_t> allocated_bytes{0};  // never goes down
-    const char* root = nullptr;                   // fopen looks here first
+    const char* root = nullptr;                   // open looks here first
     const char* slow_file = nullptr;              // dlopen lingers over a name that holds this
     std::atomic<bool> is_lingering{false};
 };

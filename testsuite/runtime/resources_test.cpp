@@ -11,6 +11,8 @@
 #include "frame/runtime/placement.hpp"
 #include "frame/runtime/thread_count.hpp"
 #include "frame/runtime/workspace.hpp"
+#include "os/caches.hpp"
+#include "os/control_group.hpp"
 #include "testsuite/runtime/fake_root.hpp"
 
 namespace pentad::detail {
@@ -96,12 +98,12 @@ TEST(Quota, Version2TakesTheTightestAncestorAndRoundsUp) {
         {"/proc/self/mountinfo",
          "22 1 8:1 / / rw - ext4 /dev/sda1 rw\n30 22 0:26 / /cg rw shared:4 - cgroup2 cgroup2 rw\n"},
         {"/cg/pods/a/b/cpu.max", "max 100000\n"}};
-    EXPECT_EQ(cgroup_cpu_quota(root.path()), std::nullopt);
+    EXPECT_EQ(os::cpu_quota(root.path()), std::nullopt);
     root.write({"/cg/pods/a/cpu.max", "800000 100000\n"});
     root.write({"/cg/pods/cpu.max", "250000 100000\n"});
-    EXPECT_EQ(cgroup_cpu_quota(root.path()), 3);
+    EXPECT_EQ(os::cpu_quota(root.path()), 3);
     root.write({"/cg/cpu.max", "1000 100000\n"});
-    EXPECT_EQ(cgroup_cpu_quota(root.path()), 1);
+    EXPECT_EQ(os::cpu_quota(root.path()), 1);
 }
 
 TEST(Quota, Version1FindsTheCpuControllerInAContainersSubtree) {
@@ -111,17 +113,73 @@ TEST(Quota, Version1FindsTheCpuControllerInAContainersSubtree) {
                           "32 22 0:28 /docker/id /cg/cpu,cpuacct rw - cgroup cgroup rw,cpu,cpuacct\n"},
                          {"/cg/cpu,cpuacct/job/cpu.cfs_quota_us", "-1\n"},
                          {"/cg/cpu,cpuacct/job/cpu.cfs_period_us", "50000\n"}};
-    EXPECT_EQ(cgroup_cpu_quota(root.path()), std::nullopt);
+    EXPECT_EQ(os::cpu_quota(root.path()), std::nullopt);
     root.write({"/cg/cpu,cpuacct/job/cpu.cfs_quota_us", "200000\n"});
-    EXPECT_EQ(cgroup_cpu_quota(root.path()), 4);
+    EXPECT_EQ(os::cpu_quota(root.path()), 4);
 }
 
 TEST(Quota, MissingOrMangledFilesMeanNone) {
     const fake_root root{{"/proc/self/cgroup", "nonsense"}};
-    EXPECT_EQ(cgroup_cpu_quota(root.path()), std::nullopt);
+    EXPECT_EQ(os::cpu_quota(root.path()), std::nullopt);
     root.write({"/proc/self/mountinfo", " - \n - cgroup2\n1 2 3 /x /y - cgroup2 a b"});
     root.write({"/y/cpu.max", "100000 0"});
-    EXPECT_EQ(cgroup_cpu_quota(root.path()), std::nullopt);
+    EXPECT_EQ(os::cpu_quota(root.path()), std::nullopt);
+}
+
+TEST(Quota, IsFoundAfterAnyNumberOfOtherMounts) {
+    std::string mounts;
+    for (int i = 0; i < 5000; ++i) mounts += "22 1 8:1 / /mnt rw - ext4 /dev/sda1 rw\n";
+    const fake_root root{{"/proc/self/cgroup", "0::/a:b\n"},
+                         {"/proc/self/mountinfo", mounts + "30 22 0:26 / /cg rw - cgroup2 cgroup2 rw\n"},
+                         {"/cg/a:b/cpu.max", "200000 100000\n"}};
+    EXPECT_EQ(os::cpu_quota(root.path()), 2);
+}
+
+struct listed_cache {
+    const char *level, *size, *shared_cpu_list;
+};
+
+/// In KiB, as they are read from the files of a CPU with these caches.
+std::array<std::int64_t, 3> sizes_from(const char* siblings, std::initializer_list<listed_cache> caches) {
+    const std::string cpu = "/sys/devices/system/cpu/cpu12";
+    const fake_root root{{cpu + "/topology/thread_siblings_list", siblings}};
+    for (int index = 0; const listed_cache& each : caches) {
+        const std::string folder = cpu + "/cache/index" + std::to_string(index++);
+        for (const auto& [name, text] : {std::pair{"/level", each.level},
+                                         {"/size", each.size},
+                                         {"/shared_cpu_list", each.shared_cpu_list}}) {
+            if (text != nullptr) root.write({folder + name, std::string(text) + "\n"});
+        }
+    }
+    const os::cache_bytes found = os::caches_of(12, root.path().c_str());
+    return {found.l1 / 1024, found.l2 / 1024, found.l3 / 1024};
+}
+
+TEST(Caches, TheThreadsOfACoreDoNotDivideItsL2) {
+    EXPECT_EQ(sizes_from("12,108\n", {{"1", "48K", "12,108"},
+                                      {"1", "32K", "12,108"},
+                                      {"2", "2048K", "12,108"},
+                                      {"3", "266240K", "0-47,96-143"}}),
+              (std::array<std::int64_t, 3>{48, 2048, 266240}));
+}
+
+TEST(Caches, TheCoresOfAClusterDivideTheirL2) {
+    EXPECT_EQ(sizes_from("12\n", {{"1", "32K", "12"}, {"1", "64K", "12"}, {"2", "4096K", "12-14,20"}}),
+              (std::array<std::int64_t, 3>{32, 1024, 0}));
+}
+
+TEST(Caches, MayHaveAUnifiedL1OrNothingBeyondL1) {
+    EXPECT_EQ(sizes_from("12\n", {{"1", "64K", "12"}, {"2", "256K", "12"}, {"3", "1024K", "0-15"}}),
+              (std::array<std::int64_t, 3>{64, 256, 1024}));
+    EXPECT_EQ(sizes_from("12\n", {{"1", "16K", "12"}, {"1", "32K", "12"}}),
+              (std::array<std::int64_t, 3>{16, 0, 0}));
+}
+
+TEST(Caches, WhatTheSystemDoesNotTellIsZero) {
+    // The firmware of many Arm machines lists the caches without their sizes.
+    EXPECT_EQ(sizes_from("", {{"1", nullptr, "12"}, {"2", "large", "9-3,,-"}}),
+              (std::array<std::int64_t, 3>{}));
+    EXPECT_EQ(sizes_from("", {}), (std::array<std::int64_t, 3>{}));
 }
 
 TEST(FairShare, RanksDivideOnlyTheCoresThatTheyShare) {

@@ -12,9 +12,9 @@
 #include <pentad/executor.hpp>
 
 #include "config/processor.hpp"
-#include "config/topology.hpp"
 #include "frame/runtime/task_list.hpp"
 #include "frame/runtime/thread_count.hpp"
+#include "os/cpus.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -152,16 +152,12 @@ TEST(Pool, BriefWorkWakesAWorkerOnlyWhenItKeepsComing) {
 }
 
 TEST(Pool, WorkersOfAPinnedCallerMayUseEveryCpu) {
-    const cpu_set_t all = usable_cpus();
+    const os::cpu_set all = os::cpus_of_process();
     run_on_new_threads(1, [&] {
-        cpu_set_t one{};
-        CPU_SET(sched_getcpu(), &one);
-        ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
-        std::atomic<pthread_t> helper{};
-        with_whole_team(2, nullptr, [&] { helper = pthread_self(); });
-        cpu_set_t mask{};
-        ASSERT_EQ(pthread_getaffinity_np(helper, sizeof mask, &mask), 0);
-        EXPECT_TRUE(CPU_EQUAL(&mask, &all));
+        ASSERT_TRUE(os::confine(os::this_thread(), os::cpu_set{1} << os::current_cpu()));
+        std::atomic<os::thread_id> helper{};
+        with_whole_team(2, nullptr, [&] { helper = os::this_thread(); });
+        EXPECT_EQ(os::cpus_of(helper), all);
     });
 }
 

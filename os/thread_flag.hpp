@@ -5,7 +5,7 @@
 #include <atomic>
 #include <cstdint>
 
-namespace pentad::detail {
+namespace pentad::os {
 
 /// For static storage. It starts as false.
 class thread_flag {
@@ -23,4 +23,4 @@ private:
     std::atomic<std::int64_t> key_{no_key};
 };
 
-}  // namespace pentad::detail
+}  // namespace pentad::os

@@ -1,10 +1,10 @@
-#include "frame/runtime/thread_flag.hpp"
+#include "os/thread_flag.hpp"
 
 #include <pthread.h>
 
-#include "config/fork_delay.hpp"
+#include "os/shared_object.hpp"
 
-namespace pentad::detail {
+namespace pentad::os {
 namespace {
 
 // Neither is null, which a thread could store without making room.
@@ -31,4 +31,4 @@ bool thread_flag::set(bool value) noexcept {
     return pthread_setspecific(static_cast<pthread_key_t>(key_.load()), value ? &yes : &no) == 0;
 }
 
-}  // namespace pentad::detail
+}  // namespace pentad::os

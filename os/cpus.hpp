@@ -1,0 +1,39 @@
+// Which CPUs there are, and where a thread may run. A CPU here is a hardware thread, as the system numbers
+// it.
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+
+#include "os/thread.hpp"
+
+namespace pentad::os {
+
+inline constexpr std::size_t most_cpus = 1024;
+
+using cpu_set = std::bitset<most_cpus>;
+
+/// At least one, whatever this process may use of them.
+int online_cpu_count() noexcept;
+
+/// Below most_cpus. Only a hint, as the thread may move at any time; zero if the system does not say.
+int current_cpu() noexcept;
+
+/// Those of the main thread and of this one together, since a caller is often pinned to one of many. Never
+/// empty.
+cpu_set cpus_of_process() noexcept;
+
+/// Empty if the system does not say.
+cpu_set cpus_of(thread_id thread) noexcept;
+
+/// False, with nothing done, if the system allows none of them.
+bool confine(thread_id thread, const cpu_set& cpus) noexcept;
+
+/// What the system lets a program do on an Arm CPU, which cannot be asked directly. All false elsewhere.
+struct arm_abilities {
+    bool neon = false, dot_product = false, reads_id_registers = false;
+};
+
+arm_abilities offered_arm_abilities() noexcept;
+
+}  // namespace pentad::os

@@ -1,0 +1,16 @@
+// Whole pages, straight from the system, so that giving them back really frees them.
+#pragma once
+
+#include <cstddef>
+
+namespace pentad::os {
+
+/// Readable, writable and aligned to at least 4096 bytes. Null if there is no memory.
+std::byte* map_pages(std::size_t bytes) noexcept;
+
+void unmap_pages(std::byte* pages, std::size_t bytes) noexcept;
+
+/// Whether the process could grow by this much now.
+bool has_room_for(std::size_t bytes) noexcept;
+
+}  // namespace pentad::os
