@@ -1,13 +1,14 @@
-// Walks over element types and kernels.
+// Walks over element types and methods.
 #pragma once
 
+#include "bench/panels.hpp"
 #include "bench/shapes/shape.hpp"
 #include "config/config.hpp"
 #include "kernels/catalog.hpp"
 
 namespace pentad::bench {
 
-/// Calls visit(T{}, its `element`) for each type that a config has a kernel for.
+/// Calls visit(T{}, its `element`) for each type that a config has methods for.
 template <class Visit>
 void for_each_type(const Visit& visit) {
     visit(float{}, element::s);
@@ -18,11 +19,12 @@ void for_each_type(const Visit& visit) {
     visit(detail::int8{}, element::i8);
 }
 
-/// Calls visit(kernel) for each one in the catalog, runnable or not.
+/// Calls visit(method_of<T>) for each one in the catalog, runnable or not.
 template <class Visit>
 void for_each_builtin_kernel(const Visit& visit) {
     for_each_type([&]<class T>(T, element) {
-        for (const gemm_kernel<T>* kernel : detail::catalog<T>()) visit(*kernel);
+        for (const detail::method* each : detail::catalog())
+            if (each->a.type == detail::type_of<T>) visit(method_of<T>(*each));
     });
 }
 

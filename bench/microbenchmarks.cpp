@@ -10,8 +10,8 @@ namespace pentad::bench {
 namespace {
 
 template <class T>
-void time_tile(benchmark::State& state, const gemm_kernel<T>* kernel) {
-    const resident_tile<T> tile(*kernel);
+void time_tile(benchmark::State& state, const method_of<T>& kernel) {
+    const resident_tile<T> tile(kernel);
     for ([[maybe_unused]] const auto iteration : state) tile();
     state.counters["flops"] = {tile.flops(), benchmark::Counter::kIsIterationInvariantRate};
 }
@@ -24,20 +24,18 @@ void time_packer(benchmark::State& state, const panel_layout<T>& layout, bool al
     const index_t extent = panel_count * layout.width;
     const std::vector<T> source = random_elements<T>(extent * k);
     const pages panels(panel_count * layout.bytes(k));
-    const detail::strided<const T> from{source.data(), along_k ? k : 1, along_k ? 1 : extent};
+    const detail::strided<const void> from{source.data(), along_k ? k : 1, along_k ? 1 : extent};
     for ([[maybe_unused]] const auto iteration : state) layout.pack({panels.data(), from, extent, k, false});
     state.SetBytesProcessed(state.iterations() * extent * k * static_cast<index_t>(sizeof(T)));
 }
 
 template <class T>
-void register_kernel(const gemm_kernel<T>& kernel) {
+void register_kernel(const method_of<T>& kernel) {
     if (!detail::is_runnable(kernel.needs)) return;
-    benchmark::RegisterBenchmark(join(kernel.name, "/tile").c_str(), time_tile<T>, &kernel);
-    if (kernel.slots == nullptr) return;
-    const auto& slots = *kernel.slots;
+    benchmark::RegisterBenchmark(join(kernel.name, "/tile").c_str(), time_tile<T>, kernel);
     for (const auto& [name, layout] :
-         {std::pair{"pack_a", panel_layout<T>{kernel.mr, slots.a_format, slots.pack_a}},
-          {"pack_b", {kernel.nr, slots.b_format, slots.pack_b}}})
+         {std::pair{"pack_a", panel_layout<T>{kernel.mr, kernel.a.format, kernel.a.pack}},
+          {"pack_b", {kernel.nr, kernel.b.format, kernel.b.pack}}})
         for (const bool along_k : {false, true})
             if (layout.packer != nullptr)
                 benchmark::RegisterBenchmark(

@@ -19,16 +19,17 @@ index_t rounded(index_t size, index_t unit, index_t limit = largest_block) {
 }
 
 /// A micropanel of B stays in half of L1 while those of A stream past it.
-index_t model_kc(const tile_shape& tile) {
+index_t model_kc(const method& tile) {
     constexpr index_t hides_update_of_c = 128;
     constexpr index_t gains_no_more = 512;
-    return std::clamp(modest_caches.l1 / 2 / (tile.nr * tile.b.element_bytes), hides_update_of_c,
+    return std::clamp(modest_caches.l1 / 2 / (tile.nr * tile.b.format.element_bytes), hides_update_of_c,
                       gains_no_more);
 }
 
-index_t largest_kc(const tile_shape& tile) {
-    const index_t step = tile.mr * tile.a.element_bytes + tile.nr * tile.b.element_bytes;
-    const index_t trailers = tile.mr * tile.a.trailer_bytes + tile.nr * tile.b.trailer_bytes;
+index_t largest_kc(const method& tile) {
+    const index_t step =
+        index_t{tile.mr} * tile.a.format.element_bytes + tile.nr * tile.b.format.element_bytes;
+    const index_t trailers = tile.mr * tile.a.format.trailer_bytes + tile.nr * tile.b.format.trailer_bytes;
     // Each panel is padded to a cache line, which takes nothing when k is a multiple of a line.
     constexpr index_t line = 64;
     return (max_micropanel_bytes - (trailers > 0 ? trailers + 2 * line : 0)) / step / line * line;
@@ -48,10 +49,10 @@ cache_sizes with_assumed_sizes(cache_sizes caches) noexcept {
     return caches;
 }
 
-blocksizes complete_blocksizes(const blocksizes& given, const tile_shape& tile,
+blocksizes complete_blocksizes(const blocksizes& given, const method& tile,
                                const cache_sizes& caches) noexcept {
-    const index_t kc = rounded(positive_or(given.kc, model_kc(tile)), std::lcm(tile.a.group, tile.b.group),
-                               largest_kc(tile));
+    const index_t kc = rounded(positive_or(given.kc, model_kc(tile)),
+                               std::lcm(tile.a.format.group, tile.b.format.group), largest_kc(tile));
 
     // Each packed block takes up to half of its cache, and leaves the rest to the operands that pass through.
     // L2 gets less, as its sets are indexed by physical pages, which fill them unevenly.
@@ -59,8 +60,8 @@ blocksizes complete_blocksizes(const blocksizes& given, const tile_shape& tile,
     constexpr index_t ample_mc = 1024;
     constexpr index_t ample_nc = 4096;
     const cache_sizes sizes = with_assumed_sizes(caches);
-    const index_t mc = std::min(sizes.l2 * 3 / 8 / (kc * tile.a.element_bytes), ample_mc);
-    const index_t nc = std::min(sizes.l3 / 2 / (kc * tile.b.element_bytes), ample_nc);
+    const index_t mc = std::min(sizes.l2 * 3 / 8 / (kc * tile.a.format.element_bytes), ample_mc);
+    const index_t nc = std::min(sizes.l3 / 2 / (kc * tile.b.format.element_bytes), ample_nc);
     return {rounded(positive_or(given.mc, mc), tile.mr), kc, rounded(positive_or(given.nc, nc), tile.nr)};
 }
 

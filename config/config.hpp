@@ -1,9 +1,15 @@
-// A config: the kernel and the blocksizes for each element type, on one kind of CPU.
+// A config: the methods, their blocksizes and the planner's thresholds, on one kind of CPU.
+//
+// No one method is best for every shape, so each kind of product has a short list, from which the planner
+// picks. A config is a plain value that owns nothing and needs no heap, so that the first call can make one
+// with no memory left. The price is a fixed capacity for each list.
 #pragma once
 
-#include <tuple>
+#include <array>
+#include <span>
 
-#include "kernels/slots.hpp"
+#include "config/thresholds.hpp"
+#include "kernels/method.hpp"
 
 namespace pentad::detail {
 
@@ -18,32 +24,62 @@ inline constexpr index_t portable_kc = 256;
 /// No pair of micropanels is larger, so that one pair always fits the static reserve.
 inline constexpr index_t max_micropanel_bytes = index_t{512} * 1024;
 
-template <class T>
-struct tuned_kernel {
-    const gemm_kernel<T>* kernel = nullptr;
-    /// All positive. MC is a multiple of MR, NC of NR, and KC of the panels' k group.
-    blocksizes blocks = {};
-    /// The best built-in kernel whose slots have `copy` and `lanes` (any built-in one for int8). It does what
-    /// `kernel` has no slot for, and is `kernel` itself when that has them.
-    const gemm_kernel<T>* companion = nullptr;
+/// Which members of its `tile_set` a method has.
+struct offered_tiles {
+    bool fold = false, tiny = false, row_panel = false, copying_tile = false, stream = false, dot = false;
 };
 
-/// A plain value that owns nothing.
+struct tuned_method {
+    const method* by = nullptr;
+    /// All positive. MC is a multiple of MR, NC of NR, and KC of the panels' k group.
+    blocksizes blocks = {};
+    offered_tiles offers = {};
+};
+
+/// The methods for one kind of product: one pair of types for A and B, in either order. The first is the
+/// fastest on large products, and is the one that operands are prepacked for.
+struct method_list {
+    std::array<tuned_method, 3> entries = {};
+    std::size_t size = 0;
+
+    const tuned_method& first() const { return entries[0]; }
+    std::span<const tuned_method> all() const { return {entries.data(), size}; }
+    std::span<tuned_method> all() { return {entries.data(), size}; }
+
+    bool takes(element_type a, element_type b) const {
+        const method* any = first().by;
+        return any != nullptr &&
+               ((any->a.type == a && any->b.type == b) || (any->a.type == b && any->b.type == a));
+    }
+};
+
 struct config {
     const char* name = "";
     cache_sizes caches = {};
-    bool portable_bits = false;  // KC is portable_kc, and every kernel's multiply-add is fused
-    std::tuple<tuned_kernel<float>, tuned_kernel<double>, tuned_kernel<cfloat>, tuned_kernel<cdouble>,
-               tuned_kernel<bfloat16>, tuned_kernel<int8>>
-        kernels = {};
+    bool portable_bits = false;  // KC is portable_kc, and every method is exact or one chain of FMAs
+    thresholds planner = {};
+    /// First those of `input_types`, at their ids, and then room for other kinds.
+    std::array<method_list, std::size(input_types) + 2> kinds = {};
+    std::array<const sum_kernels*, builtin_types> sums = {};  // by the id of their type
 
-    template <class T>
-    const tuned_kernel<T>& get() const noexcept {
-        return std::get<tuned_kernel<T>>(kernels);
+    /// Some list must take these types.
+    const method_list& methods_for(element_type a, element_type b) const noexcept {
+        if (a == b && a.id < std::size(input_types)) [[likely]]
+            return kinds[a.id];
+        const method_list* kind = &kinds[std::size(input_types)];
+        while (!kind->takes(a, b)) ++kind;
+        return *kind;
     }
+
+    /// For two matrices of T.
     template <class T>
-    tuned_kernel<T>& get() noexcept {
-        return std::get<tuned_kernel<T>>(kernels);
+    const tuned_method& first() const noexcept {
+        return kinds[type_of<T>.id].first();
+    }
+
+    template <class Sum>
+    const typed_sum_kernels<Sum>& sums_of() const noexcept {
+        return static_cast<const typed_sum_kernels<Sum>&>(*sums[type_of<Sum>.id]);
     }
 };
 

@@ -1,6 +1,6 @@
 config_sources = files(
-  'blocksize_text.cpp',
   'cache_model.cpp',
+  'config_text.cpp',
   'cpu.cpp',
   'registry.cpp',
   'rows.cpp',

@@ -1,7 +1,7 @@
 #include "config/registry.hpp"
 
 #include <algorithm>
-#include <type_traits>
+#include <utility>
 
 #include "config/cache_model.hpp"
 #include "config/text.hpp"
@@ -13,62 +13,62 @@ namespace {
 
 using cause = config_error::cause;
 
-template <class T>
-constexpr bool is_floating = !std::is_same_v<T, int8>;
-
-template <class T>
-bool is_self_sufficient(const gemm_kernel<T>& kernel) {
-    return kernel.slots != nullptr &&
-           (!is_floating<T> || (kernel.slots->copy != nullptr && kernel.slots->lanes > 0));
+tuned_method tuned(const config& tuning, const method& by, blocksizes wanted) {
+    if (tuning.portable_bits && by.order != sum_order::exact) wanted.kc = portable_kc;
+    return {&by, complete_blocksizes(overlay(wanted, by.blocks), by, tuning.caches), offers_of(by)};
 }
 
-template <class T, class Predicate>
-const gemm_kernel<T>* first_kernel(cpu_features allowed, Predicate is_wanted) {
-    for (const gemm_kernel<T>* kernel : catalog<T>()) {
-        if (includes(allowed, kernel->needs) && is_wanted(*kernel)) return kernel;
+/// A later method joins a list only if the planner might prefer it to each of those: it starts sooner, or it
+/// spares the packing.
+void append_if_useful(method_list& list, const tuned_method& later) {
+    const auto is_complemented = [&](const tuned_method& earlier) {
+        const bool can_compare = earlier.by->macs_per_cycle > 0 && later.by->macs_per_cycle > 0;
+        return can_compare && (later.by->entry_cycles < earlier.by->entry_cycles ||
+                               (later.offers.row_panel && !earlier.offers.row_panel));
+    };
+    if (list.size < list.entries.size() && std::ranges::all_of(list.all(), is_complemented))
+        list.entries[list.size++] = later;
+}
+
+void adopt_sum_kernels(config& tuning, const method& from) {
+    if (from.sums != nullptr) tuning.sums[from.sum.id] = from.sums;
+}
+
+void apply_entry(config& tuning, element_type input, const row_entry& entry, cpu_features allowed) {
+    const auto is_allowed = [&](const method* each) {
+        return each->a.type == input && each->b.type == input && includes(allowed, each->needs);
+    };
+    method_list& list = tuning.kinds[input.id];
+    const auto offer = [&](const method& each) {
+        append_if_useful(list, tuned(tuning, each, {entry.mc, entry.kc, entry.nc}));
+        if (tuning.sums[each.sum.id] == nullptr) adopt_sum_kernels(tuning, each);
+    };
+    for (const method* each : catalog()) {
+        if (is_allowed(each) && entry.kernel != nullptr && std::string_view(entry.kernel) == each->name)
+            offer(*each);
     }
-    return nullptr;
+    for (const method* each : catalog()) {
+        if (is_allowed(each)) offer(*each);
+    }
 }
 
-template <class T>
-void set_blocksizes(config& tuning, blocksizes wanted) {
-    tuned_kernel<T>& tuned = tuning.get<T>();
-    if (tuning.portable_bits && is_floating<T>) wanted.kc = portable_kc;
-    tuned.blocks = complete_blocksizes(wanted, shape_of(*tuned.kernel), tuning.caches);
+bool rounds_portably(const method& by) {
+    return by.order == sum_order::fused_chain || by.order == sum_order::exact;
 }
 
-template <class T>
-void set_kernel(config& tuning, const gemm_kernel<T>* kernel, const blocksizes& wanted) {
-    tuned_kernel<T>& tuned = tuning.get<T>();
-    tuned.kernel = kernel;
-    if (is_self_sufficient(*kernel)) tuned.companion = kernel;
-    set_blocksizes<T>(tuning, overlay(wanted, kernel->blocks));
-}
-
-template <class T>
-void apply_entry(config& tuning, const row_entry& entry, cpu_features allowed) {
-    const gemm_kernel<T>* kernel = first_kernel<T>(allowed, [&](const gemm_kernel<T>& candidate) {
-        return entry.kernel != nullptr && std::string_view(entry.kernel) == candidate.name;
-    });
-    if (kernel == nullptr) kernel = first_kernel<T>(allowed, [](const gemm_kernel<T>&) { return true; });
-    tuning.get<T>().companion = first_kernel<T>(allowed, is_self_sufficient<T>);
-    set_kernel(tuning, kernel, {entry.mc, entry.kc, entry.nc});
-}
-
-/// An instruction that takes several steps of k at once sums them in an order of its own.
-template <class T>
-bool rounds_portably(const gemm_kernel<T>& kernel) {
-    // The contract asks a kernel without slots for fused multiply-adds.
-    return kernel.slots == nullptr || (kernel.slots->fused && kernel.slots->a_format.group == 1);
-}
-
-/// The companion stays: in a product with portable bits it only copies.
-template <class T>
-void make_portable(config& tuning) {
-    tuned_kernel<T>& tuned = tuning.get<T>();
-    if (!rounds_portably(*tuned.kernel))
-        tuned.kernel = first_kernel<T>(tuned.kernel->needs, rounds_portably<T>);
-    set_blocksizes<T>(tuning, tuned.blocks);
+/// If no method of the list will do, the best in the catalog that needs no more than its first takes over.
+method_list portable_part_of(const config& tuning, const method_list& list) {
+    method_list kept;
+    for (const tuned_method& each : list.all()) {
+        if (rounds_portably(*each.by)) append_if_useful(kept, tuned(tuning, *each.by, each.blocks));
+    }
+    for (const method* each : catalog()) {
+        if (kept.size == 0 && rounds_portably(*each) && list.takes(each->a.type, each->b.type) &&
+            includes(list.first().by->needs, each->needs)) {
+            append_if_useful(kept, tuned(tuning, *each, list.first().blocks));
+        }
+    }
+    return kept.size > 0 ? kept : list;
 }
 
 void require_features(const std::string& subject, cpu_features needs) {
@@ -80,7 +80,7 @@ void require_features(const std::string& subject, cpu_features needs) {
 template <class T>
 void check_descriptor(const gemm_kernel<T>& kernel) {
     // Under an unknown contract the other fields may lie elsewhere, so not even the name is read.
-    if (!is_known_contract(kernel.contract)) {
+    if (kernel.contract < 1 || kernel.contract > kernel_contract_version) {
         throw config_error(cause::wrong_contract, "the kernel was built for contract version " +
                                                       std::to_string(kernel.contract) +
                                                       ", but this library takes versions 1 to " +
@@ -100,7 +100,11 @@ void check_descriptor(const gemm_kernel<T>& kernel) {
     if (std::min({kernel.blocks.mc, kernel.blocks.kc, kernel.blocks.nc}) < 0) {
         throw config_error(cause::invalid_value, subject + " has a negative blocksize");
     }
-    require_features(subject, kernel.needs);
+    // A kernel that uses a later member must not run as if it had left that out.
+    if (std::ranges::any_of(kernel.reserved.zeros, [](std::uint64_t word) { return word != 0; })) {
+        throw config_error(cause::invalid_value,
+                           subject + " has a reserved field that is not zero, so it may need a later Pentad");
+    }
 }
 
 config host_config(const config_row& row) {
@@ -111,6 +115,14 @@ config host_config(const config_row& row) {
 
 }  // namespace
 
+offered_tiles offers_of(const method& any) noexcept {
+    return with_sum_type(any.sum, [&]<class Sum>(Sum) -> offered_tiles {
+        const tile_set<Sum>& tiles = tiles_of<Sum>(any);
+        return {tiles.fold != nullptr,         tiles.tiny != nullptr,   tiles.row_panel != nullptr,
+                tiles.copying_tile != nullptr, tiles.stream != nullptr, tiles.dot != nullptr};
+    });
+}
+
 const config_row& row_for(const cpu_identity& cpu) noexcept {
     for (const config_row& row : config_rows()) {
         if (includes(cpu.features, row.needs) && (row.matches == nullptr || row.matches(cpu))) return row;
@@ -119,14 +131,13 @@ const config_row& row_for(const cpu_identity& cpu) noexcept {
 }
 
 config make_config(const config_row& row, cpu_features features, const cache_sizes& caches) noexcept {
-    config tuning{.name = row.name, .caches = with_assumed_sizes(caches.l2 > 0 ? caches : row.caches)};
-    const cpu_features allowed = features & (row.needs | row.may_use);
-    apply_entry<float>(tuning, row.s, allowed);
-    apply_entry<double>(tuning, row.d, allowed);
-    apply_entry<cfloat>(tuning, row.c, allowed);
-    apply_entry<cdouble>(tuning, row.z, allowed);
-    apply_entry<bfloat16>(tuning, row.bf16, allowed);
-    apply_entry<int8>(tuning, row.i8, allowed);
+    config tuning{.name = row.name,
+                  .caches = with_assumed_sizes(caches.l2 > 0 ? caches : row.caches),
+                  .planner = row.planner};
+    const std::array entries{row.s, row.d, row.c, row.z, row.bf16, row.i8};
+    for (const input_type& input : input_types)
+        apply_entry(tuning, input.type, entries[input.type.id],
+                    static_cast<cpu_features>(~static_cast<std::uint64_t>(row.avoids)) & features);
     return tuning;
 }
 
@@ -149,39 +160,42 @@ config config_named(std::string_view name) {
 
 config with_portable_bits(config base) noexcept {
     base.portable_bits = true;
-    make_portable<float>(base);
-    make_portable<double>(base);
-    make_portable<cfloat>(base);
-    make_portable<cdouble>(base);
-    make_portable<bfloat16>(base);
+    for (method_list& list : base.kinds) list = portable_part_of(base, list);
     return base;
 }
 
-template <class T>
-config with_kernel(config base, const gemm_kernel<T>& kernel) {
-    check_descriptor(kernel);
-    set_kernel(base, &kernel, {});
+config with_method(config base, const method& chosen) {
+    require_features(std::string("kernel ") + chosen.name, chosen.needs);
+    const auto list = std::ranges::find_if(base.kinds, [&](const method_list& kind) {
+        return kind.size == 0 || kind.takes(chosen.a.type, chosen.b.type);
+    });
+    if (list == base.kinds.end())
+        throw config_error(cause::invalid_value, std::string("the config has no room for ") + chosen.name);
+
+    const method_list earlier = std::exchange(*list, {});
+    append_if_useful(*list, tuned(base, chosen, {}));
+    for (const tuned_method& each : earlier.all()) append_if_useful(*list, each);
+    adopt_sum_kernels(base, chosen);
     return base.portable_bits ? with_portable_bits(base) : base;
 }
 
 template <class T>
-config with_blocksizes(config base, blocksizes wanted) noexcept {
-    set_blocksizes<T>(base, overlay(wanted, base.get<T>().blocks));
-    return base;
+typed_method<T> checked_method(const gemm_kernel<T>& kernel) {
+    check_descriptor(kernel);
+    return adapted(kernel);
 }
 
-template config with_kernel(config, const gemm_kernel<float>&);
-template config with_kernel(config, const gemm_kernel<double>&);
-template config with_kernel(config, const gemm_kernel<cfloat>&);
-template config with_kernel(config, const gemm_kernel<cdouble>&);
-template config with_kernel(config, const gemm_kernel<bfloat16>&);
-template config with_kernel(config, const gemm_kernel<int8>&);
+#define PENTAD_INSTANTIATE(T) template typed_method<T> checked_method(const gemm_kernel<T>&);
+PENTAD_FOR_EACH_BLAS_TYPE(PENTAD_INSTANTIATE)
 
-template config with_blocksizes<float>(config, blocksizes) noexcept;
-template config with_blocksizes<double>(config, blocksizes) noexcept;
-template config with_blocksizes<cfloat>(config, blocksizes) noexcept;
-template config with_blocksizes<cdouble>(config, blocksizes) noexcept;
-template config with_blocksizes<bfloat16>(config, blocksizes) noexcept;
-template config with_blocksizes<int8>(config, blocksizes) noexcept;
+config with_blocksizes(config base, element_type input, blocksizes wanted) noexcept {
+    for (method_list& list : base.kinds) {
+        for (tuned_method& each : list.all()) {
+            if (each.by->a.type == input || each.by->b.type == input)
+                each = tuned(base, *each.by, overlay(wanted, each.blocks));
+        }
+    }
+    return base;
+}
 
 }  // namespace pentad::detail

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "config/rows.hpp"
+#include "kernels/adapter.hpp"
 
 namespace pentad::detail {
 
@@ -22,10 +23,7 @@ private:
     cause why_;
 };
 
-/// Kernels that were built against earlier headers keep working.
-constexpr bool is_known_contract(int version) noexcept {
-    return version >= 1 && version <= kernel_contract_version;
-}
+offered_tiles offers_of(const method& any) noexcept;
 
 /// The first row whose features `cpu` has and that matches it.
 const config_row& row_for(const cpu_identity& cpu) noexcept;
@@ -39,17 +37,20 @@ config automatic_config() noexcept;
 /// A row's name or "auto", in any letter case. Throws config_error if it is unknown or cannot run here.
 config config_named(std::string_view name);
 
-/// KC is portable_kc for each floating type, now and after any later override; every multiply-add is fused;
-/// and bfloat16 is widened.
+/// Keeps only the methods that are exact or one chain of FMAs. The latter have a KC of portable_kc, now and
+/// after any later override.
 config with_portable_bits(config base) noexcept;
 
-/// Runs T on `kernel`, which must outlive the result, with that kernel's default blocksizes. Throws
-/// config_error if the descriptor is unusable. T is any of the six element types.
-template <class T>
-config with_kernel(config base, const gemm_kernel<T>& kernel);
+/// Puts a method, which must outlive the result, first for its kind of product, with its own blocksizes.
+/// Throws config_error if it cannot run here, or if the config has no room for another kind.
+config with_method(config base, const method& chosen);
 
-/// Overrides each positive size, rounded to what tuned_kernel promises, and keeps the others.
+/// A program's kernel as a method. Throws config_error if the descriptor is unusable.
 template <class T>
-config with_blocksizes(config base, blocksizes wanted) noexcept;
+typed_method<T> checked_method(const gemm_kernel<T>& kernel);
+
+/// For each method that takes this type: overrides each positive size, rounded to what tuned_method promises,
+/// and keeps the others.
+config with_blocksizes(config base, element_type input, blocksizes wanted) noexcept;
 
 }  // namespace pentad::detail

@@ -8,21 +8,24 @@
 
 namespace pentad::detail {
 
-/// A row's choices for one element type. Whatever is left out comes from the first kernel in the catalog
-/// that the row allows, then from that kernel's own blocksizes, then from the cache model.
+/// A row's choices for one input type. Whatever is left out comes from the first method in the catalog that
+/// the row allows, then from that method's own blocksizes, then from the cache model.
 struct row_entry {
-    const char* kernel = nullptr;  // ignored on a CPU that cannot run it
+    const char* kernel = nullptr;  // the name of the method to put first; ignored on a CPU that cannot run it
     index_t mc = 0, kc = 0, nc = 0;
 };
 
 struct config_row {
     const char* name = "";
     cpu_features needs = cpu_features::none;
-    cpu_features may_use = cpu_features::none;  // in addition, where the CPU has them
+    /// No method that needs any of these is used. Every other feature of the CPU is, even one that is newer
+    /// than the row.
+    cpu_features avoids = cpu_features::none;
     /// Whether the row was tuned for a CPU that has `needs`. Null means any such CPU.
     bool (*matches)(const cpu_identity& cpu) = nullptr;
     cache_sizes caches = {};  // the usual sizes, for when the machine does not tell its own
     row_entry s = {}, d = {}, c = {}, z = {}, bf16 = {}, i8 = {};
+    thresholds planner = {};
 };
 
 /// Every row, runnable or not, with the most preferred first.

@@ -1,14 +1,14 @@
-# One line for each kernel, the most preferred first. The file <folder>/<name>.cpp defines
-# pentad::kernels::<folder>_<name>, and the start of its name gives the element type.
+# One line for each method, the most preferred first. The file <folder>/<name>.cpp defines
+# pentad::kernels::methods::<folder>_<name>, and the start of its name gives the type of its sums.
 kernel_files = [
   'avx512_vnni/i8gemm',
+  'avx512_bf16/bf16gemm',
   'avx512/sgemm',
   'avx512/dgemm',
   'avx512/cgemm',
   'avx512/zgemm',
   'avx512/bf16gemm',
   'avx512/i8gemm',
-  'avx512_bf16/bf16gemm',
   'avx2/sgemm',
   'avx2/dgemm',
   'avx2/cgemm',
@@ -34,9 +34,9 @@ kernel_files = [
   'portable/bf16gemm_fused',
 ]
 
-element_types = {
+sum_types = {
   'sgemm': 'float', 'dgemm': 'double', 'cgemm': 'cfloat', 'zgemm': 'cdouble',
-  'bf16gemm': 'bfloat16', 'i8gemm': 'int8',
+  'bf16gemm': 'float', 'i8gemm': 'std::int32_t',
 }
 
 avx2_flags = ['-mavx2', '-mfma']
@@ -95,22 +95,12 @@ foreach folder, isa : instruction_sets
   endif
 endforeach
 
-declarations = ''
-definitions = ''
-foreach prefix, type : element_types
-  addresses = []
-  foreach file : built_files
-    if file.split('/')[1].startswith(prefix)
-      declarations += 'extern const gemm_kernel<@0@> @1@;\n'.format(type, file.underscorify())
-      addresses += '&kernels::' + file.underscorify()
-    endif
-  endforeach
-  definitions += '''template <>
-std::span<const gemm_kernel<@0@>* const> catalog<@0@>() noexcept {
-    static constexpr auto all = list<@0@>(@1@);
-    return all;
-}
-'''.format(type, ', '.join(addresses))
+declarations = []
+addresses = []
+foreach file : built_files
+  type = sum_types[file.split('/')[1].split('gemm')[0] + 'gemm']
+  declarations += 'extern const typed_method<@0@> @1@;'.format(type, file.underscorify())
+  addresses += '&' + file.underscorify()
 endforeach
 catalog_source = configure_file(input: 'catalog.cpp.in', output: 'catalog.cpp',
-  configuration: {'DECLARATIONS': declarations, 'DEFINITIONS': definitions})
+  configuration: {'DECLARATIONS': '\n'.join(declarations), 'ADDRESSES': ', '.join(addresses)})

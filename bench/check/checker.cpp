@@ -6,7 +6,6 @@
 
 #include "bench/check/test_bed.hpp"
 #include "bench/child.hpp"
-#include "config/registry.hpp"
 
 namespace pentad::bench {
 namespace {
@@ -95,17 +94,13 @@ std::optional<kernel_fault> check(const any_bed& bed, const kernel_traits& trait
 }
 
 template <class T>
-std::string descriptor_fault(const gemm_kernel<T>& kernel) {
-    if (!detail::is_known_contract(kernel.contract))
-        return join("It follows contract ", kernel.contract, ", not one from 1 to ", kernel_contract_version,
-                    ".\n");
+std::string descriptor_fault(const method_of<T>& kernel) {
     if (kernel.name == nullptr) return "`name` is null.\n";
-    if (kernel.run == nullptr) return "`run` is null.\n";
+    if (kernel.tiles.run == nullptr) return "`run` is null.\n";
     if (std::min(kernel.mr, kernel.nr) < 1 || std::max(kernel.mr, kernel.nr) > max_tile_extent)
         return join("The tile is ", kernel.mr, " x ", kernel.nr, "; each side is 1 to ", max_tile_extent,
                     ".\n");
-    if (is_low_precision<T> &&
-        (kernel.slots == nullptr || kernel.slots->pack_a == nullptr || kernel.slots->pack_b == nullptr))
+    if (is_low_precision<T> && (kernel.a.pack == nullptr || kernel.b.pack == nullptr))
         return "A low-precision kernel needs packers of its own.\n";
     return {};
 }
@@ -113,25 +108,24 @@ std::string descriptor_fault(const gemm_kernel<T>& kernel) {
 }  // namespace
 
 template <class T>
-std::optional<kernel_fault> check_kernel(const gemm_kernel<T>& kernel) {
+std::optional<kernel_fault> check_kernel(const method_of<T>& kernel) {
     if (const std::string fault = descriptor_fault(kernel); !fault.empty())
         return fault_of(rules::descriptor, fault);
     test_bed<T> bed(kernel);
-    return check(
-        {.attempt = [&](const tile_case& call) { return bed.attempt(call); },
-         .blame = [&](const void* address) { return bed.blame(address); }},
-        {.mr = kernel.mr,
-         .nr = kernel.nr,
-         .is_complex = detail::is_complex<T>,
-         .is_integer = std::is_integral_v<T>,
-         .has_fixed_order = !is_low_precision<T> && (kernel.slots == nullptr || kernel.slots->fused)});
+    return check({.attempt = [&](const tile_case& call) { return bed.attempt(call); },
+                  .blame = [&](const void* address) { return bed.blame(address); }},
+                 {.mr = kernel.mr,
+                  .nr = kernel.nr,
+                  .is_complex = detail::is_complex<T>,
+                  .is_integer = std::is_integral_v<T>,
+                  .has_fixed_order = !is_low_precision<T> && kernel.order == detail::sum_order::fused_chain});
 }
 
-template std::optional<kernel_fault> check_kernel(const gemm_kernel<float>&);
-template std::optional<kernel_fault> check_kernel(const gemm_kernel<double>&);
-template std::optional<kernel_fault> check_kernel(const gemm_kernel<detail::cfloat>&);
-template std::optional<kernel_fault> check_kernel(const gemm_kernel<detail::cdouble>&);
-template std::optional<kernel_fault> check_kernel(const gemm_kernel<bfloat16>&);
-template std::optional<kernel_fault> check_kernel(const gemm_kernel<detail::int8>&);
+template std::optional<kernel_fault> check_kernel(const method_of<float>&);
+template std::optional<kernel_fault> check_kernel(const method_of<double>&);
+template std::optional<kernel_fault> check_kernel(const method_of<detail::cfloat>&);
+template std::optional<kernel_fault> check_kernel(const method_of<detail::cdouble>&);
+template std::optional<kernel_fault> check_kernel(const method_of<bfloat16>&);
+template std::optional<kernel_fault> check_kernel(const method_of<detail::int8>&);
 
 }  // namespace pentad::bench

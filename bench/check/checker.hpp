@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "kernels/slots.hpp"
+#include "bench/panels.hpp"
 
 namespace pentad::bench {
 
@@ -13,9 +13,9 @@ struct kernel_fault {
     std::string message;  // the rule, the smallest failing case and a drawing of the tile, in whole lines
 };
 
-/// The first rule that `kernel.run` breaks, if any. The kernel runs in a child process, so it may crash or
+/// The first rule that the microkernel breaks, if any. The kernel runs in a child process, so it may crash or
 /// hang. T is any of the catalog's six types, and this CPU must have the features that the kernel needs.
 template <class T>
-std::optional<kernel_fault> check_kernel(const gemm_kernel<T>& kernel);
+std::optional<kernel_fault> check_kernel(const method_of<T>& kernel);
 
 }  // namespace pentad::bench

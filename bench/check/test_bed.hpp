@@ -32,7 +32,7 @@ class test_bed {
 public:
     using sum = detail::sum_t<T>;
 
-    explicit test_bed(const gemm_kernel<T>& kernel)
+    explicit test_bed(const method_of<T>& kernel)
         : kernel_(kernel),
           a_(panel_layout<T>::of_a(kernel)),
           b_(panel_layout<T>::of_b(kernel)),
@@ -50,7 +50,7 @@ public:
     std::optional<violation> attempt(const tile_case& call) {
         if (!data_ || data_->panels() != call.panels) data_.emplace(kernel_.mr, kernel_.nr, call.panels);
         if (call.tests == &rules::edge_rounding) record_full_tile(call);
-        const tile_args<T> tile = prepare(call);
+        const tile_args<sum> tile = prepare(call);
         (void)std::feclearexcept(FE_ALL_EXCEPT);
         run(tile);
         if (call.tests == &rules::flags && std::fetestexcept(FE_INVALID) != 0)
@@ -122,7 +122,7 @@ private:
         }
     }
 
-    tile_args<T> prepare(const tile_case& call) {
+    tile_args<sum> prepare(const tile_case& call) {
         const panel_case& panels = call.panels;
         std::vector<T> a;
         std::vector<T> b;
@@ -131,7 +131,7 @@ private:
             for (index_t j = 0; j < call.n; ++j) b.push_back(data_->b(j, p));
         }
         const auto [c, ldc] = place_c(call);
-        auto tile = tile_of<T>(
+        auto tile = tile_of<sum>(
             call.m, call.n, panels.k, a_.pack(std::move(a), call.m, call, panels.unsigned_a),
             b_.pack(std::move(b), call.n, call, panels.unsigned_b), reinterpret_cast<sum*>(c), ldc);
         tile.alpha = tile_data<T>::template narrow<sum>(call.alpha);
@@ -145,17 +145,17 @@ private:
         return tile;
     }
 
-    void run(const tile_args<T>& tile) const {
+    void run(const tile_args<sum>& tile) const {
         const std::byte* nowhere = hints_.begin();
         set_watchdog(patience_seconds);
-        kernel_.run(tile, {nowhere, nowhere, nowhere, kernel_.mr, kernel_.nr, kernel_.mr});
+        kernel_.tiles.run(tile, {nowhere, nowhere, nowhere, kernel_.mr, kernel_.nr, kernel_.mr});
         set_watchdog(0);
     }
 
     void record_full_tile(tile_case call) {
         call.m = kernel_.mr;
         call.n = kernel_.nr;
-        const tile_args<T> tile = prepare(call);
+        const tile_args<sum> tile = prepare(call);
         run(tile);
         full_tile_.clear();
         for (index_t j = 0; j < tile.n; ++j)
@@ -187,7 +187,7 @@ private:
         return byte[0] == canary && std::memcmp(byte, byte + 1, bytes - 1) == 0;
     }
 
-    std::optional<violation> judge(const tile_case& call, const tile_args<T>& tile) const {
+    std::optional<violation> judge(const tile_case& call, const tile_args<sum>& tile) const {
         std::string first_error;
         std::string drawing;
         for (index_t i = 0; i < kernel_.mr; ++i) {
@@ -216,7 +216,7 @@ private:
         return std::nullopt;
     }
 
-    const gemm_kernel<T>& kernel_;
+    const method_of<T>& kernel_;
     panel a_, b_;
     guarded frame_, columns_, hints_{0};
     std::optional<guarded> far_columns_;

@@ -1,20 +1,14 @@
 #include "bench/command/commands.hpp"
-#include "bench/kernels.hpp"
 #include "bench/output/json.hpp"
 #include "bench/shapes/parse.hpp"
-#include "config/blocksize_text.hpp"
+#include "bench/text.hpp"
+#include "config/config_text.hpp"
 #include "config/rows.hpp"
 #include "config/topology.hpp"
 #include "frame/api/internal.hpp"
 
 namespace pentad::bench {
 namespace {
-
-struct kernel_in_use {
-    std::string type, name;
-    int mr, nr;
-    blocksizes blocks;
-};
 
 struct facts {
     detail::cpu_identity cpu = detail::host_cpu();
@@ -23,16 +17,14 @@ struct facts {
     detail::config tuning = detail::config_of({});
     std::vector<std::string> providers = detail::provider_names({});
     std::vector<std::string> runnable_configs;
-    std::vector<kernel_in_use> kernels;
 
     facts() {
         for (const detail::config_row& row : detail::config_rows())
             if (detail::is_runnable(row.needs)) runnable_configs.emplace_back(row.name);
-        for_each_type([&]<class T>(T, element) {
-            if (const gemm_kernel<T>* kernel = tuning.get<T>().kernel)
-                kernels.push_back({std::string(detail::type_label<T>), kernel->name, kernel->mr, kernel->nr,
-                                   tuning.get<T>().blocks});
-        });
+    }
+
+    const detail::method_list& methods_for(const detail::input_type& input) const {
+        return tuning.methods_for(input.type, input.type);
     }
 };
 
@@ -64,23 +56,38 @@ std::string text_of(const facts& here) {
          " (this CPU can run ", listed(here.runnable_configs), ')');
     line("Threads", num_threads());
     line("Providers", listed(here.providers));
-    text += format("\n%-6s%-24s%7s%7s%7s%7s\n", "type", "kernel", "MR x NR", "MC", "KC", "NC");
-    for (const kernel_in_use& each : here.kernels)
-        text += format("%-6s%-24s%2d x %-2d%7s%7s%7s\n", each.type, each.name, each.mr, each.nr,
-                       join(each.blocks.mc), join(each.blocks.kc), join(each.blocks.nc));
+    if (const std::string changed = detail::thresholds_text(here.tuning.planner); !changed.empty())
+        line("Thresholds", changed);
+    text += format("\n%-6s%-24s%7s%7s%7s%7s  %s\n", "type", "method", "MR x NR", "MC", "KC", "NC", "sums");
+    for (const detail::input_type& input : detail::input_types)
+        for (const auto& [by, blocks, offers] : here.methods_for(input).all())
+            text += format("%-6s%-24s%2d x %-2d%7s%7s%7s  %s\n", input.label, by->name, by->mr, by->nr,
+                           join(blocks.mc), join(blocks.kc), join(blocks.nc), detail::order_text(by->order));
     return text;
+}
+
+json json_of(const detail::tuned_method& each) {
+    return json::object({{"name", each.by->name},
+                         {"mr", each.by->mr},
+                         {"nr", each.by->nr},
+                         {"mc", each.blocks.mc},
+                         {"kc", each.blocks.kc},
+                         {"nc", each.blocks.nc}});
 }
 
 json json_of(const facts& here) {
     const detail::topology& machine = here.machine;
     json::members kernels;
-    for (const kernel_in_use& each : here.kernels)
-        kernels.emplace_back(each.type, json::object({{"name", each.name},
-                                                      {"mr", each.mr},
-                                                      {"nr", each.nr},
-                                                      {"mc", each.blocks.mc},
-                                                      {"kc", each.blocks.kc},
-                                                      {"nc", each.blocks.nc}}));
+    json::members methods;
+    for (const detail::input_type& input : detail::input_types) {
+        std::vector<json> all;
+        for (const detail::tuned_method& each : here.methods_for(input).all()) all.push_back(json_of(each));
+        kernels.emplace_back(input.label, all.front());
+        methods.emplace_back(input.label, all);
+    }
+    json::members thresholds;
+    for (const detail::named_threshold& each : detail::named_thresholds())
+        thresholds.emplace_back(std::string(each.name), here.tuning.planner.*each.value);
     const bool has_features = here.cpu.features != cpu_features::none;
     return json::object({
         {"version", version()},
@@ -100,6 +107,8 @@ json json_of(const facts& here) {
         {"threads", num_threads()},
         {"providers", here.providers},
         {"kernels", json::object(kernels)},
+        {"methods", json::object(methods)},
+        {"thresholds", json::object(thresholds)},
     });
 }
 

@@ -14,11 +14,12 @@ kernel_choice::kernel_choice(const std::string& name_or_path) {
     const detail::config& usual = detail::default_config();
     std::string names;
     for_each_type([&]<class T>(T, element type) {
-        for (const gemm_kernel<T>* kernel : detail::catalog<T>()) {
+        for (const detail::method* kernel : detail::catalog()) {
+            if (kernel->a.type != detail::type_of<T>) continue;
             names += join(' ', kernel->name);
             if (kernel->name != name_or_path) continue;
-            const bool is_usual = kernel == usual.get<T>().kernel;
-            where_ = detail::make_context(is_usual ? usual : detail::with_kernel(usual, *kernel));
+            const bool is_usual = kernel == usual.first<T>().by;
+            where_ = detail::make_context(is_usual ? usual : detail::with_method(usual, *kernel));
             types_ = {type};
         }
     });
@@ -30,7 +31,7 @@ kernel_choice::kernel_choice(const std::string& name_or_path) {
     const char* folder = name_or_path.find('/') == std::string::npos ? "./" : "";
     where_ = context({.providers = "pentad", .kernel_library = folder + name_or_path});
     for_each_type([&]<class T>(T, element type) {
-        if (tuning().get<T>().kernel != usual.get<T>().kernel) types_.push_back(type);
+        if (tuning().first<T>().by != usual.first<T>().by) types_.push_back(type);
     });
 }
 

@@ -23,7 +23,7 @@ public:
     void for_each(const Visit& visit) const {
         if (types_.empty()) return for_each_builtin_kernel(visit);
         for_each_type([&]<class T>(T, element type) {
-            if (std::ranges::count(types_, type) > 0) visit(*tuning().template get<T>().kernel);
+            if (std::ranges::count(types_, type) > 0) visit(method_of<T>(*tuning().template first<T>().by));
         });
     }
 

@@ -8,7 +8,7 @@
 #include "bench/shapes/parse.hpp"
 #include "bench/text.hpp"
 #include "bench/tune/search.hpp"
-#include "config/blocksize_text.hpp"
+#include "config/config_text.hpp"
 #include "config/registry.hpp"
 
 namespace pentad::bench {
@@ -120,12 +120,15 @@ std::string row_text(const config& tuned) {
     cpu_features needs = cpu_features::none;
     std::string entries;
     for_each_type([&]<class T>(T, element) {
-        const auto& [kernel, blocks, companion] = tuned.get<T>();
-        if (kernel == nullptr) return;
-        needs = needs | kernel->needs | (companion != nullptr ? companion->needs : cpu_features::none);
+        const auto& [kernel, blocks, offers] = tuned.first<T>();
+        needs = needs | kernel->needs;
         entries += join("        .", detail::type_label<T>, " = {.kernel = \"", kernel->name,
                         "\", .mc = ", blocks.mc, ", .kc = ", blocks.kc, ", .nc = ", blocks.nc, "},\n");
     });
+    const std::string thresholds = detail::thresholds_text(tuned.planner);
+    if (!thresholds.empty())
+        entries +=
+            join("        .planner = {.", replaced(replaced(thresholds, ",", ", ."), "=", " = "), "},\n");
     const char* vendor = std::array{"other", "intel", "amd", "arm"}[static_cast<int>(cpu.vendor)];
     return join("    config_row{\n        .name = \"my_cpu\",\n        .needs = ",
                 replaced(detail::feature_names(needs), " ", " | "),
@@ -155,15 +158,16 @@ int tune_command(const tune_options& wanted) {
             return detail::blocksizes_text(detail::type_label<T>, blocks);
         };
         const auto config_for = [&](const blocksizes& blocks) {
-            return detail::with_blocksizes<T>(tuned, blocks);
+            return detail::with_blocksizes(tuned, detail::type_of<T>, blocks);
         };
         const double begun = bar.elapsed();
         const double allowed = std::max(wanted.seconds - begun, 1e-3) / remaining--;
-        const blocksizes start = tuned.get<T>().blocks;
+        const blocksizes start = tuned.first<T>().blocks;
         trial product(type, config_for, wanted.threads, allowed / timings_per_type);
 
         const search_result found = search_blocksizes(
-            {.rounded = [&](const blocksizes& blocks) { return config_for(blocks).template get<T>().blocks; },
+            {.rounded =
+                 [&](const blocksizes& blocks) { return config_for(blocks).template first<T>().blocks; },
              .fit_problem = [&](const blocksizes& blocks) { return product.fit(blocks); },
              .seconds =
                  [&](const blocksizes& blocks) {

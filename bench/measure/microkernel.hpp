@@ -26,8 +26,8 @@ std::vector<T> random_elements(index_t count) {
 template <class T>
 class resident_tile {
 public:
-    explicit resident_tile(const gemm_kernel<T>& kernel)
-        : run_(kernel.run), c_(index_t{kernel.mr} * kernel.nr) {
+    explicit resident_tile(const method_of<T>& kernel)
+        : run_(kernel.tiles.run), c_(index_t{kernel.mr} * kernel.nr) {
         const auto a = panel_layout<T>::of_a(kernel);
         const auto b = panel_layout<T>::of_b(kernel);
         index_t k = 512;
@@ -36,7 +36,7 @@ public:
         std::byte* b_panel = panels_.data() + a.bytes(k);
         a.pack({panels_.data(), {source.data(), 1, a.width}, a.width, k, false});
         b.pack({b_panel, {source.data(), k, 1}, b.width, k, false});
-        tile_ = tile_of<T>(a.width, b.width, k, panels_.data(), b_panel, c_.data(), a.width);
+        tile_ = tile_of(a.width, b.width, k, panels_.data(), b_panel, c_.data(), a.width);
         next_ = {tile_.a, tile_.b, tile_.c, tile_.m, tile_.n, tile_.ldc};
     }
 
@@ -47,10 +47,10 @@ public:
 private:
     static constexpr std::size_t panel_bytes = std::size_t{24} * 1024;
 
-    decltype(gemm_kernel<T>::run) run_;
+    decltype(detail::tile_set<detail::sum_t<T>>::run) run_;
     pages panels_{panel_bytes};
     std::vector<detail::sum_t<T>> c_;
-    tile_args<T> tile_{};
+    tile_args<detail::sum_t<T>> tile_{};
     auxinfo_t next_{};
 };
 

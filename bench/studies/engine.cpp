@@ -1,6 +1,9 @@
 // What the c_next hint earns, and what too many threads cost.
 #include <sched.h>
 
+#include <utility>
+
+#include "bench/panels.hpp"
 #include "bench/shapes/parse.hpp"
 #include "bench/studies/studies.hpp"
 #include "frame/api/internal.hpp"
@@ -14,7 +17,7 @@ enum class hint { next_tile, current_tile, none };
 
 // Each mode has its own process, and all go through the same wrapper, so that it costs each the same.
 hint mode = hint::next_tile;
-const gemm_kernel<double>* wrapped = nullptr;
+void (*wrapped)(const tile_args<double>&, const auxinfo_t&) = nullptr;
 
 void run_with_hint(const tile_args<double>& tile, const auxinfo_t& next) {
     const std::array<auxinfo_t, 3> choices{{
@@ -22,7 +25,7 @@ void run_with_hint(const tile_args<double>& tile, const auxinfo_t& next) {
         {next.a_next, next.b_next, tile.c, tile.m, tile.n, tile.ldc},
         {next.a_next, next.b_next, &tile, 1, 1, 0},  // one line that is in L1 already
     }};
-    wrapped->run(tile, choices[static_cast<int>(mode)]);
+    wrapped(tile, choices[static_cast<int>(mode)]);
 }
 
 /// The entrant, with `first` run at the start of its process.
@@ -45,10 +48,10 @@ void confine_to_one_cpu(int cpu) {
 
 void study_hints(table& results, const study_options& wanted) {
     detail::config tuning = detail::default_config();
-    wrapped = tuning.get<double>().kernel;
-    gemm_kernel<double> wrapper = *wrapped;
-    wrapper.run = run_with_hint;
-    tuning.get<double>().kernel = &wrapper;
+    const detail::method*& by = tuning.kinds[detail::type_of<double>.id].entries[0].by;
+    method_of<double> wrapper(*by);
+    wrapped = std::exchange(wrapper.tiles.run, run_with_hint);
+    by = &wrapper;
     const context where = detail::make_context(tuning, {.route = detail::path::packed}, results.threads);
 
     constexpr index_t size = 2400;  // C outgrows L3, yet the rounds are short enough to share their noise

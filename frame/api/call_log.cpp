@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "frame/api/text_line.hpp"
+#include "frame/providers/blas_form.hpp"
 #include "frame/providers/directory.hpp"
 #include "frame/runtime/settings.hpp"
 #include "os/files.hpp"
@@ -30,17 +31,18 @@ index_t nanoseconds_now() noexcept {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void write_log(std::string_view prefix, const blas_form& shape, const served& outcome, index_t nanoseconds,
-               index_t batch_count) noexcept {
+void write_log(const problem& p, const served& outcome, index_t nanoseconds) noexcept {
+    const blas_form shape = as_blas_form(p);
     constexpr std::size_t longest_name = 128;
     const std::string_view server = outcome.by != nullptr ? outcome.by->name : builtin_provider;
-    text_line line = {prefix, operation_names[index_of(shape.op)], " ", shape.flags.data()};
+    text_line line = {input_types[p.a.type.id].blas_prefix, operation_names[index_of(shape.op)], " ",
+                      shape.flags.data()};
     line.append({" ", shape.m, " ", shape.n, " ", shape.k});
     line.append({" # path=", outcome.by != nullptr ? "external" : name_of(outcome.route)});
     line.append({" threads=", outcome.threads, " provider=", server.substr(0, longest_name)});
     line.append({" time=", nanoseconds / 1000, ".", nanoseconds / 100 % 10, nanoseconds / 10 % 10,
                  nanoseconds % 10, "us"});
-    if (batch_count != not_a_batch) line.append({" batch=", batch_count});
+    if (p.items != nullptr) line.append({" batch=", p.items->count});
     line.append({"\n"});
 
     if (current_settings().verbose) os::write_to_stderr(line.view());

@@ -1,7 +1,7 @@
 #include "config/registry.hpp"
 #include "frame/api/call_log.hpp"
+#include "frame/api/call_settings.hpp"
 #include "frame/api/internal.hpp"
-#include "frame/api/site.hpp"
 #include "frame/providers/directory.hpp"
 #include "frame/runtime/settings.hpp"
 #include "frame/runtime/thread_count.hpp"
@@ -19,7 +19,7 @@ void* open_kernel_library(const std::string& path) {
     return library;
 }
 
-config with_wanted_kernels(config tuning, const context_options& wanted) {
+void adopt_kernels(context_state& state, const context_options& wanted) {
     void* library = wanted.kernel_library.empty() ? nullptr : open_kernel_library(wanted.kernel_library);
     bool library_has_kernel = false;
     const auto adopt = [&]<class T>(const gemm_kernel<T>* kernel, const char* symbol) {
@@ -27,7 +27,9 @@ config with_wanted_kernels(config tuning, const context_options& wanted) {
             static_cast<const gemm_kernel<T>*>(library ? os::find_symbol(library, symbol) : nullptr);
         library_has_kernel = library_has_kernel || loaded != nullptr;
         if (kernel == nullptr) kernel = loaded;
-        if (kernel != nullptr) tuning = with_kernel(tuning, *kernel);
+        if (kernel == nullptr) return;
+        state.tuning =
+            with_method(state.tuning, std::get<typed_method<T>>(state.adapted) = checked_method(*kernel));
     };
     adopt(wanted.sgemm_kernel, "pentad_sgemm_kernel");
     adopt(wanted.dgemm_kernel, "pentad_dgemm_kernel");
@@ -38,33 +40,17 @@ config with_wanted_kernels(config tuning, const context_options& wanted) {
                                  " defines none of pentad_sgemm_kernel, pentad_dgemm_kernel, "
                                  "pentad_cgemm_kernel and pentad_zgemm_kernel"});
     }
-    return tuning;
 }
 
-template <class... Types>
-config with_blocksizes_for(config tuning, const blocksizes& blocks) {
-    check_not_negative("blocks.mc", blocks.mc);
-    check_not_negative("blocks.kc", blocks.kc);
-    check_not_negative("blocks.nc", blocks.nc);
-    ((tuning = with_blocksizes<Types>(tuning, blocks)), ...);
-    return tuning;
-}
-
-config config_for(const context_options& wanted) {
-    config tuning = wanted.config.empty() ? default_config() : config_named(wanted.config);
+void configure(context_state& state, const context_options& wanted) {
+    config& tuning = state.tuning;
+    tuning = wanted.config.empty() ? default_config() : config_named(wanted.config);
     if (wanted.portable_bits || default_config().portable_bits) tuning = with_portable_bits(tuning);
-    tuning = with_wanted_kernels(tuning, wanted);
-    return with_blocksizes_for<float, double, cfloat, cdouble, bfloat16, int8>(tuning, wanted.blocks);
-}
-
-std::shared_ptr<context_state> make_state(const config& tuning, std::vector<const provider*> providers,
-                                          executor* on) {
-    auto state = std::make_shared<context_state>();
-    state->tuning = tuning;
-    if (!tuning.portable_bits) state->providers = std::move(providers);
-    state->where = {.tuning = &state->tuning, .logs = log_is_on(), .providers = state->providers, .on = on};
-    state->is_plain = state->providers.empty() && !log_is_on();
-    return state;
+    adopt_kernels(state, wanted);
+    check_not_negative("blocks.mc", wanted.blocks.mc);
+    check_not_negative("blocks.kc", wanted.blocks.kc);
+    check_not_negative("blocks.nc", wanted.blocks.nc);
+    for (const input_type& input : input_types) tuning = with_blocksizes(tuning, input.type, wanted.blocks);
 }
 
 std::vector<const provider*> providers_for(const context_options& wanted) {
@@ -73,13 +59,24 @@ std::vector<const provider*> providers_for(const context_options& wanted) {
     return {inherited.begin(), inherited.end()};
 }
 
+std::shared_ptr<context_state> make_state(const context_options& wanted) {
+    auto state = std::make_shared<context_state>();
+    configure(*state, wanted);
+    state->providers = providers_for(wanted);
+    if (state->tuning.portable_bits) state->providers.clear();
+    state->settings = {
+        .tuning = &state->tuning, .logs = log_is_on(), .providers = state->providers, .on = wanted.executor};
+    state->is_plain = state->providers.empty() && !log_is_on();
+    return state;
+}
+
 }  // namespace
 
 context make_context(const config& tuning, const forcing& forced, int threads, executor* on) {
-    const auto state = make_state(tuning, {}, on);
-    state->is_plain = false;
-    state->where.forced = forced;
-    state->where.fixed_threads = threads;
+    const auto state = std::make_shared<context_state>();
+    state->tuning = tuning;
+    state->settings = {
+        .tuning = &state->tuning, .logs = log_is_on(), .forced = forced, .on = on, .fixed_threads = threads};
     return access::context_with(state);
 }
 
@@ -90,8 +87,8 @@ const config& config_of(const context& from) noexcept {
 
 std::vector<std::string> provider_names(const context& from) {
     std::vector<std::string> names;
-    const site where = site_of({.context = &from});
-    for (const provider* each : where.providers) names.push_back(each->name);
+    const call_settings settings = settings_of({.context = &from});
+    for (const provider* each : settings.providers) names.push_back(each->name);
     names.emplace_back(builtin_provider);
     return names;
 }
@@ -101,15 +98,12 @@ std::vector<std::string> provider_names(const context& from) {
 namespace pentad {
 
 context::context(const context_options& wanted)
-    : state_(detail::reporting_to(wanted.status, [&] {
-          return detail::make_state(detail::config_for(wanted), detail::providers_for(wanted),
-                                    wanted.executor);
-      })) {}
+    : state_(detail::reporting_to(wanted.status, [&] { return detail::make_state(wanted); })) {}
 
 void register_provider(const provider& offer, status* outcome) {
     detail::reporting_to(outcome, [&] {
         detail::add_provider(offer);
-        detail::forget_default_site();
+        detail::forget_default_settings();
     });
 }
 

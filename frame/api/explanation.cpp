@@ -1,5 +1,6 @@
 // Puts a plan into words.
-#include "frame/api/dispatch.hpp"
+#include "config/config_text.hpp"
+#include "frame/api/serve.hpp"
 #include "frame/providers/directory.hpp"
 
 namespace pentad::detail {
@@ -12,7 +13,8 @@ std::string details_of(const plan& how) {
         if (!line.view().empty()) line.append({", "});
         line.append(words);
     };
-    add(how.transpose, {"computed transposed"});
+    add(true, {"method ", how.by->name, " sums ", order_text(how.by->order)});
+    add(how.transpose && how.route != path::triangular, {"computed transposed"});
     add(how.a == a_access::copied, {"A is copied"});
     add(how.a == a_access::copied_in_first_tile, {"A is copied during its first use"});
     add(how.copy_b, {"B is copied"});
@@ -24,12 +26,14 @@ std::string details_of(const plan& how) {
 
 }  // namespace
 
-explanation explain_plan(const plan& how, const site& where) {
+explanation explanation_of(const problem& p, const call_settings& settings) {
+    if (const provider* outside = provider_for(p, settings)) return {.provider = outside->name};
+    const plan how = kept_plan(p, settings).how;
     return {.provider = std::string(builtin_provider),
-            .config = where.tuning->name,
-            .kernel = how.kernel_name,
-            .mr = how.mr,
-            .nr = how.nr,
+            .config = settings.tuning->name,
+            .kernel = how.by->name,
+            .mr = how.by->mr,
+            .nr = how.by->nr,
             .path = name_of(how.route),
             .blocks = how.blocks,
             .threads = how.threads,

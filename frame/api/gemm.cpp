@@ -1,9 +1,8 @@
-// The C++ entry to gemm.
-#include <pentad/gemm.hpp>
+// The C++ entry to gemm, alone and in batches.
+#include <pentad/batch.hpp>
 
-#include "frame/api/instantiate.hpp"
-#include "frame/api/posed_product.hpp"
-#include "frame/api/product_checks.hpp"
+#include "frame/api/product_call.hpp"
+#include "frame/api/serve.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -36,13 +35,22 @@ template <class In, class Out>
 }
 
 template <class In, class Out>
-[[gnu::noinline]] void check_and_multiply(scalar_t<Out> alpha, const operands<In, Out>& x, scalar_t<Out> beta,
-                                          const options& how) {
+[[gnu::noinline]] void check_and_serve(scalar_t<Out> alpha, const operands<In, Out>& x, scalar_t<Out> beta,
+                                       const options& how, const batch_spacing* given) {
     reporting_to(how.status, [&] {
-        const site where = site_of(how);
-        check_shapes(x, *where.tuning);
-        check_addresses(x, alpha != scalar_t<Out>{});
-        run_product(alpha, x, beta, where, [&](const problem<In>& p) { return compute(p, where); });
+        const call_settings settings = settings_of(how);
+        product_call call(alpha, x, beta, *settings.tuning);
+        problem& p = call.described;
+        batch items;
+        if (given != nullptr) {
+            const auto spaced = [](const spacing& each) { return batch_operand{each.pointers, each.stride}; };
+            items = {given->count, spaced(given->a), spaced(given->b), spaced(given->c)};
+            p.items = &items;
+        }
+        given != nullptr ? check_items(p, *given) : check_addresses(p);
+        if (given == nullptr || given->count > 0) check_values(p);
+        serve(p, settings, caller::cpp);
+        call.after.rethrow();
     });
 }
 
@@ -50,36 +58,36 @@ template <class In, class Out>
 
 template <class In, class Out, class Scalar>
 void multiply(Scalar alpha, const operands<In, Out>& x, Scalar beta, const options& how) {
-    if constexpr (!std::is_same_v<In, int8>) {
+    if constexpr (!type_of<In>.is_integer) {  // a `product` has no zero points
         const config* tuning = plain_config_of(how.context);
         if (tuning != nullptr && how.max_threads >= 0 && is_bare(x) && is_small_and_valid(x)) {
             report_success(how.status);
-            const product<In> p = with_contiguous_columns(
-                product_of<In>(alpha, x.a.view, x.b.view, beta, strides_of(x.c.view)));
-            if (!try_tiny(p, tuning->get<In>())) compute(problem<In>{p}, site_of(how));
+            const product<In> p = down_the_columns(product_of(alpha, x, beta));
+            if (!try_tiny(p, *tuning)) serve(problem_of(p), settings_of(how), caller::cpp);
             return;
         }
     }
-    check_and_multiply(alpha, x, beta, how);
+    check_and_serve(alpha, x, beta, how, nullptr);
+}
+
+template <class In, class Out, class Scalar>
+void multiply_batch(const batch_spacing& items, Scalar alpha, const operands<In, Out>& x, Scalar beta,
+                    const options& how) {
+    check_and_serve(alpha, x, beta, how, &items);
 }
 
 template <class In, class Out>
 explanation explain_product(const operands<In, Out>& x, const options& how) {
     return reporting_to(how.status, [&] {
-        const site where = site_of(how);
-        check_shapes(x, *where.tuning);
-        if constexpr (blas_element<In>) {
-            if (is_bare(x)) {
-                return explain_request(
-                    request_of(product_of<In>(1, x.a.view, x.b.view, 0, strides_of(x.c.view))), where);
-            }
-        }
-        return explain_plan(planned_shape(x, where).how, where);
+        const call_settings settings = settings_of(how);
+        return explanation_of(product_call<In, Out>(1, x, 0, *settings.tuning).described, settings);
     });
 }
 
 #define PENTAD_INSTANTIATE(In, Out)                                                                 \
     template void multiply(scalar_t<Out>, const operands<In, Out>&, scalar_t<Out>, const options&); \
+    template void multiply_batch(const batch_spacing&, scalar_t<Out>, const operands<In, Out>&,     \
+                                 scalar_t<Out>, const options&);                                    \
     template explanation explain_product(const operands<In, Out>&, const options&);
 PENTAD_FOR_EACH_PRODUCT_TYPE(PENTAD_INSTANTIATE)
 

@@ -11,7 +11,7 @@
 namespace pentad::detail {
 
 /// A context that runs on the built-in engine with exactly this config and these overrides. With `threads`
-/// positive, that is the thread count whatever the machine has.
+/// positive, that is the thread count whatever the machine has. The config's methods must outlive it.
 context make_context(const config& tuning, const forcing& forced = {}, int threads = 0,
                      executor* on = nullptr);
 

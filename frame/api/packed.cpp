@@ -1,29 +1,63 @@
-#include "frame/api/dispatch.hpp"
-#include "frame/api/instantiate.hpp"
-#include "frame/api/packed_state.hpp"
+#include "frame/api/packed.hpp"
+
+#include "frame/api/call_settings.hpp"
+#include "frame/api/product_call.hpp"
+#include "frame/loops/prepack.hpp"
 
 namespace pentad::detail {
 namespace {
+
+packing_rules rules_for(element_type type, const config& tuning) noexcept {
+    const auto& [by, blocks, offers] = tuning.methods_for(type, type).first();
+    return {tuning.name, by->descriptor != nullptr ? by->descriptor : by, by->name, blocks.kc,
+            tuning.portable_bits};
+}
 
 text_line described(const packing_rules& rules) {
     return {"config ",
             rules.config_name,
             " (",
-            rules.kernel_name,
+            rules.method_name,
             ", KC ",
             rules.kc,
             rules.portable_bits ? ", portable bits)" : ")"};
 }
 
+std::shared_ptr<const packed_state> pack_operand(const operand& x, side place, const options& how) {
+    check_side(place);
+    const char* name = place == side::left ? "a" : "b";
+    check_extents(name, x);
+    check_address(name, x);
+    const config& tuning = *settings_of(how).tuning;
+    const auto state = std::make_shared<packed_state>();
+    state->place = place;
+    state->rules = rules_for(x.type, tuning);
+    state->stand_in = {.rows = x.rows, .cols = x.cols, .type = x.type, .was_prepacked = true};
+    if (x.empty()) return state;
+
+    // Far more than any machine has, and small enough that padding it cannot overflow.
+    if (x.rows * x.cols > index_t{1} << 48U) throw std::bad_alloc();
+    const auto turned = [&](const operand& y) { return place == side::left ? y : transposed(y); };
+    const prepacker whole(turned(x), tuning.methods_for(x.type, x.type), tuning);
+    state->storage.reset(static_cast<std::byte*>(operator new(whole.bytes(), packed_state::alignment)));
+    state->stand_in = turned(whole.pack_into(state->storage.get(), state->layout));
+    return state;
+}
+
 }  // namespace
 
-void check_packed(const packed_state& x, side place, const packing_rules& in_use) {
-    const char* name = place == side::left ? "a" : "b";
-    if (x.place != place) {
-        fail(errc::invalid_argument, {name, " needs ", place == side::left ? "pack_left" : "pack_right",
+void check_packed(const packed_state* a, const packed_state* b, const config& tuning) {
+    if (a == nullptr && b == nullptr) return;
+    if (a != nullptr && b != nullptr)
+        fail(errc::invalid_argument, {"a and b are both packed, but only one may be"});
+    const packed_state& x = a != nullptr ? *a : *b;
+    const char* name = a != nullptr ? "a" : "b";
+    if ((x.place == side::left) != (a != nullptr)) {
+        fail(errc::invalid_argument, {name, " needs ", a != nullptr ? "pack_left" : "pack_right",
                                       ", but was packed for the other side"});
     }
-    if (x.rules.kernel != in_use.kernel || x.rules.kc != in_use.kc ||
+    const packing_rules in_use = rules_for(x.stand_in.type, tuning);
+    if (x.rules.identity != in_use.identity || x.rules.kc != in_use.kc ||
         x.rules.portable_bits != in_use.portable_bits) {
         fail(errc::wrong_config, {name, " was packed for ", described(x.rules).view(), " but the call uses ",
                                   described(in_use).view()});
@@ -32,25 +66,8 @@ void check_packed(const packed_state& x, side place, const packing_rules& in_use
 
 template <class T>
 std::shared_ptr<const packed_state> pack(const input<T>& x, side place, const options& how) {
-    return reporting_to(how.status, [&]() -> std::shared_ptr<const packed_state> {
-        const footprint source(place == side::left ? "a" : "b", x.view);
-        check_extents(source);
-        check_address(source);
-        const config& tuning = *site_of(how).tuning;
-        const auto state = std::make_shared<packed_panels<T>>();
-        state->place = place;
-        state->rules = packing_rules_of<T>(tuning);
-        if (source.empty()) return state;
-
-        const matrix_view<const T> along_k = place == side::left ? x.view : transposed(x.view);
-        // Far more than any machine has, and small enough that padding it cannot overflow.
-        if (along_k.rows * along_k.cols > index_t{1} << 48U) throw std::bad_alloc();
-        const std::size_t bytes = prepacked_bytes<T>(along_k.rows, along_k.cols, tuning);
-        state->storage.reset(static_cast<std::byte*>(operator new(bytes, packed_state::alignment)));
-        state->panels = prepack<T>(state->storage.get(), strides_of(along_k), along_k.rows, along_k.cols,
-                                   x.is_unsigned, tuning);
-        return state;
-    });
+    return reporting_to(how.status,
+                        [&] { return pack_operand(operand_of(x.view, x.is_unsigned), place, how); });
 }
 
 #define PENTAD_INSTANTIATE(T) \

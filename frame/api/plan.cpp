@@ -1,36 +1,34 @@
 // Reusable plans.
 #include <pentad/plan.hpp>
 
-#include "frame/api/instantiate.hpp"
-#include "frame/api/posed_product.hpp"
-#include "frame/api/product_checks.hpp"
+#include "frame/api/product_call.hpp"
+#include "frame/api/serve.hpp"
 
 namespace pentad::detail {
 
 template <class In, class Out>
 struct plan_state {
-    plan_state(const operands<In, Out>& given, const options& how, const site& where)
+    plan_state(const operands<In, Out>& given, const problem& shape, const options& how,
+               const call_settings& settings)
         : x(given),
-          screen(given),
-          planned(given, where),
-          is_turned(is_posed_turned(given)),
+          screen(shape),
+          kept(shape, settings),
           chosen_context(how.context != nullptr ? *how.context : context()),
           max_threads(how.max_threads) {
         if (x.c.steps != nullptr) {
             steps = *x.c.steps;
             x.c.steps = &steps;
         }
-        if (const packed_state* packed = x.a.packed ? x.a.packed : x.b.packed)
-            kept = packed->shared_from_this();
+        if (const packed_state* given_packed = x.a.packed ? x.a.packed : x.b.packed)
+            packed = given_packed->shared_from_this();
     }
 
     operands<In, Out> x;
     address_screen screen;
-    planned_shape<In, Out> planned;
-    bool is_turned;
+    kept_plan kept;
 
     pentad::epilogue<scalar_t<Out>> steps;
-    std::shared_ptr<const packed_state> kept;
+    std::shared_ptr<const packed_state> packed;
     context chosen_context;
     int max_threads;
 };
@@ -38,22 +36,21 @@ struct plan_state {
 namespace {
 
 template <class In, class Out>
-[[gnu::noinline]] void check_and_run(const plan_state<In, Out>* state, scalar_t<Out> alpha, const In* a,
-                                     const In* b, scalar_t<Out> beta, Out* c, status* outcome) {
+[[gnu::noinline]] void check_and_serve(const plan_state<In, Out>* state, scalar_t<Out> alpha, const In* a,
+                                       const In* b, scalar_t<Out> beta, Out* c, status* outcome) {
     reporting_to(outcome, [&] {
-        if (state == nullptr) fail(errc::invalid_argument, {"the plan is empty"});
-        const operands<In, Out> x = at_addresses(state->x, a, b, c);
-        if (!state->screen.passes(a, b, c)) check_addresses(x, alpha != scalar_t<Out>{});
-        const site where = site_of({.max_threads = state->max_threads, .context = &state->chosen_context});
-        run_product(alpha, x, beta, where, [&](const problem<In>& p) {
-            const plan& how = state->planned.how;
-            // Inside a parallel region, for one, there are fewer threads than when the plan was made.
-            const bool lacks_threads = how.threads > 1 && threads_at(where) < how.threads;
-            if (lacks_threads || (p.c.data != nullptr) != state->planned.stores_sums)
-                return compute(p, where);
-            execute(p, how, state->planned.available, where.on);
-            return how;
-        });
+        if (state == nullptr)
+            fail(errc::invalid_argument, {"the plan is empty: it was moved from, or never made"});
+        product_call call(alpha, state->x, beta);
+        problem& p = call.described;
+        if (!p.a.was_prepacked) p.a.data = a;
+        if (!p.b.was_prepacked) p.b.data = b;
+        p.c.data = c;
+        if (!state->screen.passes(a, b, c)) check_addresses(p);
+        check_values(p);
+        serve(p, settings_of({.max_threads = state->max_threads, .context = &state->chosen_context}),
+              caller::cpp, &state->kept);
+        call.after.rethrow();
     });
 }
 
@@ -62,31 +59,24 @@ template <class In, class Out>
 template <class In, class Out>
 std::shared_ptr<const plan_state<In, Out>> plan_product(const operands<In, Out>& x, const options& how) {
     return reporting_to(how.status, [&] {
-        const site where = site_of(how);
-        check_shapes(x, *where.tuning);
-        return std::make_shared<const plan_state<In, Out>>(x, how, where);
+        const call_settings settings = settings_of(how);
+        const product_call<In, Out> call(1, x, 0, *settings.tuning);
+        return std::make_shared<const plan_state<In, Out>>(x, call.described, how, settings);
     });
 }
 
 template <class In, class Out, class Scalar>
 void multiply_planned(const plan_state<In, Out>* state, Scalar alpha, const In* a, const In* b, Scalar beta,
                       Out* c, status* outcome) {
-    if constexpr (!std::is_same_v<In, int8>) {
+    if constexpr (blas_element<In>) {
         const config* tuning = state != nullptr ? plain_config_of(&state->chosen_context) : nullptr;
-        if (tuning != nullptr && is_bare(state->x) && state->planned.how.threads == 1 &&
-            state->screen.passes(a, b, c)) {
-            product<In> p = state->planned.shape;
-            p.a.data = state->is_turned ? b : a;
-            p.b.data = state->is_turned ? a : b;
-            p.c.data = c;
-            p.alpha = alpha;
-            p.beta = beta;
-            if (!try_tiny(p, tuning->get<In>()))
-                execute(problem<In>{p}, state->planned.how, state->planned.available, nullptr);
-            return report_success(outcome);
+        if (tuning != nullptr && state->kept.how.route == path::tiny && state->screen.passes(a, b, c)) {
+            product<In> p = product_of(alpha, state->x, beta);
+            p.a.data = a, p.b.data = b, p.c.data = c;
+            if (try_tiny(down_the_columns(p), *tuning)) return report_success(outcome);
         }
     }
-    check_and_run(state, alpha, a, b, beta, c, outcome);
+    check_and_serve(state, alpha, a, b, beta, c, outcome);
 }
 
 #define PENTAD_INSTANTIATE(In, Out)                                                                 \

@@ -14,9 +14,8 @@ template <class T>
 PENTAD_API void gemm(const product<T>& p) noexcept;
 
 template <class T>
-PENTAD_API void gemm_batch(const product<T>& shape, const batch<T>& items) noexcept;
+PENTAD_API void gemm_batch(const product<T>& shape, const batch& items) noexcept;
 
-/// A real request has no conjugated view and no Hermitian operation.
 template <class T>
 PENTAD_API void perform(const request<T>& r) noexcept;
 
@@ -29,6 +28,6 @@ struct offset_product {
     strided<const std::int32_t> offsets;
 };
 
-PENTAD_API void offset_gemm(const offset_product& p) noexcept;
+PENTAD_API void offset_gemm(const offset_product& x) noexcept;
 
 }  // namespace pentad::detail::unchecked

@@ -9,6 +9,18 @@
 
 namespace pentad::detail {
 
+/// In place: X = alpha X T, or X = alpha X inverse(T). X is m x n and T is n x n.
+template <class T>
+struct triangular_job {
+    bool solves;
+    index_t m, n;
+    strided<T> x;
+    strided<const T> t;
+    part stored;
+    T alpha;
+    bool conj, unit_diagonal;
+};
+
 /// Scaled first, because |d|^2 overflows or vanishes long before d does.
 template <class T>
 pivot<T> invert(T d) {
@@ -47,10 +59,9 @@ strided<const T> copy_triangle(T* to, strided<const T> t, index_t n, part stored
 }
 
 template <class T>
-void run_diagonal_block(const triangular_problem<T>& p, const config& tuning, bool copies_triangle) {
-    const gemm_kernel<T>& kernel = *tuning.get<T>().companion;
-    const kernel_slots<T>& slots = *kernel.slots;
-    const index_t mr = kernel.mr;
+void run_diagonal_block(const triangular_job<T>& p, const config& tuning, bool copies_triangle) {
+    const typed_sum_kernels<T>& kernels = tuning.sums_of<T>();
+    const index_t mr = kernels.panel_rows;
     triangle_args<T> args{.n = p.n,
                           .x = nullptr,
                           .ldx = 0,
@@ -85,19 +96,19 @@ void run_diagonal_block(const triangular_problem<T>& p, const config& tuning, bo
     }
 
     for (index_t i = 0, rows = 0; i < p.m; i += rows) {
-        rows = next_panel_rows(p.m - i, mr, slots.lanes);
-        const index_t vectors = ceil_div(rows, slots.lanes);
+        rows = next_panel_rows(p.m - i, mr, kernels.lanes);
+        const index_t vectors = ceil_div(rows, kernels.lanes);
         const strided<T> x = p.x.from(i, 0);
-        const bool in_place = x.rs == 1 && rows == vectors * slots.lanes;
+        const bool in_place = x.rs == 1 && rows == vectors * kernels.lanes;
         const strided<T> tiles = in_place ? x : strided<T>{panel, 1, mr};
         if (!in_place) {
-            slots.copy(panel, mr, {x.data, x.rs, x.cs}, rows, p.n);
-            pad_rows(panel, mr, rows, vectors * slots.lanes, p.n);
+            kernels.copy(panel, mr, x.untyped(), rows, p.n);
+            pad_rows(panel, mr, rows, vectors * kernels.lanes, p.n);
         }
         args.x = tiles.at(0, reverses ? p.n - 1 : 0);
         args.ldx = reverses ? -tiles.cs : tiles.cs;
-        (p.solves ? slots.solve : slots.multiply_triangle)(args, vectors);
-        if (!in_place) copy_matrix<T>(tuning, x, {panel, 1, mr}, rows, p.n);
+        (p.solves ? kernels.solve : kernels.multiply_triangle)(args, vectors);
+        if (!in_place) copy_matrix(kernels, x, {panel, 1, mr}, rows, p.n);
     }
 }
 

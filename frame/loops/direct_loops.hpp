@@ -1,7 +1,8 @@
 // The loops of the direct and dot paths, whose tiles read operands where they lie.
 //
 // The five loops keep B in L1 and stream A past it. Here a row panel of A stays in L1 while it sweeps B, so A
-// is read once, and a B that is small or read once need not be packed at all.
+// is read once, and a B that is small or read once need not be packed at all. The price is strides at run
+// time.
 #pragma once
 
 #include "frame/loops/lookahead.hpp"
@@ -10,34 +11,32 @@
 
 namespace pentad::detail {
 
-template <class T>
+template <class Sum>
 class direct_loops {
 public:
-    using sum = sum_t<T>;
-
-    direct_loops(const job<T>& work, arena& memory)
+    direct_loops(const job<Sum>& work, arena& memory)
         : work_(work),
           how_(work.how),
-          slots_(*work.kernel.slots),
-          mr_(work.kernel.mr),
+          tiles_(work.tiles()),
+          mr_(work.by().mr),
           kc_(work.longest_k_block()),
-          copy_ld_(how_.descends ? padded_stride<sum>(how_.blocks.mc) : mr_),
+          copy_ld_(how_.descends ? padded_stride<Sum>(how_.blocks.mc) : mr_),
           keeps_a_(how_.blocks.nc < how_.task_n && how_.route == path::direct) {
         if (how_.a != a_access::in_place)
-            a_copy_ = memory.take<sum>((is_dot()   ? 1
+            a_copy_ = memory.take<Sum>((is_dot()   ? 1
                                         : keeps_a_ ? std::max(how_.blocks.mc, copy_ld_)
                                                    : copy_ld_) *
                                        kc_);
-        if (how_.copy_b) b_copy_ = memory.take<sum>(padded_stride<sum>(kc_) * how_.blocks.nc);
-        if (work.updated != part::whole) diagonal_ = memory.take<sum>(std::max(mr_, strip()) * strip());
-        p_.alpha = work.alpha, p_.conj_a = work.conj_a, p_.conj_b = work.conj_b;
+        if (how_.copy_b) b_copy_ = memory.take<Sum>(padded_stride<Sum>(kc_) * how_.blocks.nc);
+        if (work.updated != part::whole) diagonal_ = memory.take<Sum>(std::max(mr_, strip()) * strip());
+        p_.alpha = work.alpha, p_.conj_a = work.a.conjugate, p_.conj_b = work.b.conjugate;
         if (how_.prefetch_a || how_.prefetch_b || how_.prefetch_c) p_.ahead = &ahead_;
     }
     direct_loops(const direct_loops&) = delete;
     direct_loops& operator=(const direct_loops&) = delete;
     ~direct_loops() = default;
 
-    void run(const region<sum>& task) {
+    void run(const region<Sum>& task) {
         const auto [mc, kc, nc] = how_.blocks;
         p_.c = task.c;
         if (!how_.prefetch_a && !how_.prefetch_b && work_.ahead != nullptr) p_.ahead = work_.ahead;
@@ -59,48 +58,44 @@ public:
 private:
     bool is_dot() const { return how_.route == path::dot; }
     /// The width of the strips that follow a diagonal: one vector, so that each is a vector shorter.
-    index_t strip() const { return std::max<index_t>(is_dot() ? 0 : slots_.lanes, 4 / parts<T>); }
+    index_t strip() const { return std::max<index_t>(is_dot() ? 0 : work_.by().lanes, 4 / parts<Sum>); }
 
-    strided<const sum> b_block(range depth, range cols) const {
-        if constexpr (std::is_same_v<T, sum>) {
-            if (!how_.copy_b) return work_.b.from(depth.first, cols.first);
-        }
-        const index_t ld = padded_stride<sum>(depth.size());
-        copy_block<T>(work_.tuning, b_copy_, ld, {work_.b, work_.b_traits}, depth, cols);
+    strided<const Sum> b_block(range depth, range cols) const {
+        if (!how_.copy_b) return work_.b.template as<const Sum>().from(depth.first, cols.first);
+        const index_t ld = padded_stride<Sum>(depth.size());
+        copy_block(work_.by().b.copy, b_copy_, ld, work_.b, depth, cols);
         return {b_copy_, 1, ld};
     }
 
-    strided<const T> a_block(index_t row, range depth) const {
-        const prepacked<T>* packed = work_.a_traits.packed;
+    strided<const void> a_block(index_t row, range depth) const {
+        const prepacked* packed = work_.a.packed;
         if (packed == nullptr) return work_.a.from(row, depth.first);
-        return {reinterpret_cast<const T*>(panel_of(*packed, row, depth)), 1, mr_};
+        return {panel_of(*packed, row, depth), 1, mr_};
     }
 
     index_t panel_rows(index_t left) const {
         if (how_.descends) return left;
         if (is_dot()) return work_.updated == part::whole ? left : std::min(left, strip());
-        return work_.a_traits.packed != nullptr ? std::min(left, mr_)
-                                                : next_panel_rows(left, mr_, slots_.lanes);
+        return work_.a.packed != nullptr ? std::min(left, mr_) : next_panel_rows(left, mr_, work_.by().lanes);
     }
 
-    void row_panels(const region<sum>& task, range ic, range cols, range depth) {
+    void row_panels(const region<Sum>& task, range ic, range cols, range depth) {
         const bool first_use = !keeps_a_ || cols.first == task.cols.first;
-        sum* copy = a_copy_;
+        Sum* copy = a_copy_;
         for (range rows{ic.first, ic.first}; rows.last < ic.last;) {
             rows = {rows.last, rows.last + panel_rows(ic.last - rows.last)};
-            const strided<const T> a = a_block(rows.first, depth);
+            const strided<const void> a = a_block(rows.first, depth);
             if (how_.prefetch_a && !is_dot())
                 ahead_ = first_use ? look_ahead_in_a(a, ic, rows, cols, depth) : lookahead{};
 
             if (how_.a == a_access::in_place) {
                 p_.a = {nullptr, a.rs, a.cs};
-                sweep(is_dot() ? slots_.dot : slots_.row_panel, a.data, task, rows, cols, cols.first);
+                sweep(tiles_, a.data, work_.a.type.bytes, task, rows, cols, cols.first);
             } else {
                 const index_t done = first_use ? copy_a(copy, a, task, rows, cols, depth) : 0;
-                const auto& wide = sum_slots<T>(work_.tuning);
                 p_.a = {nullptr, 1, copy_ld_};
-                sweep(is_dot() ? wide.dot : wide.row_panel, copy, task, rows, {cols.first + done, cols.last},
-                      cols.first);
+                sweep(tiles_.for_copies != nullptr ? tiles_.for_copies->tiles : tiles_, copy, sizeof(Sum),
+                      task, rows, {cols.first + done, cols.last}, cols.first);
             }
 
             if (work_.after != nullptr && depth.last == work_.k)
@@ -110,30 +105,32 @@ private:
     }
 
     /// Returns the columns of C that were computed on the way.
-    index_t copy_a(sum* to, strided<const T> a, const region<sum>& task, range rows, range cols,
+    index_t copy_a(Sum* to, strided<const void> a, const region<Sum>& task, range rows, range cols,
                    range depth) {
-        if (how_.a == a_access::copied_in_first_tile && rows.size() >= slots_.lanes &&
-            cols.size() * parts<T> >= 8) {
+        if (how_.a == a_access::copied_in_first_tile && rows.size() >= work_.by().lanes &&
+            cols.size() * parts<Sum> >= 8) {
             p_.a = {nullptr, a.rs, a.cs};
-            return slots_.copying_tile(p_, a.data, p_.b.data, task.c_at(rows.first, cols.first), rows.size(),
-                                       to);
+            return tiles_.copying_tile(p_, static_cast<const Sum*>(a.data), p_.b.data,
+                                       task.c_at(rows.first, cols.first), rows.size(), to);
         }
         if (is_dot()) {  // a single row, whose elements lie apart
-            slots_.copy(to, depth.size(), a.transposed(), depth.size(), 1);
-        } else if (work_.a_traits.stored == part::whole) {
-            slots_.copy(to, copy_ld_, a, rows.size(), depth.size());
+            work_.by().a.copy(to, depth.size(), a.transposed(), depth.size(), 1);
+        } else if (work_.a.stored == part::whole) {
+            work_.by().a.copy(to, copy_ld_, a, rows.size(), depth.size());
         } else {
-            copy_block<T>(work_.tuning, to, copy_ld_, {work_.a, work_.a_traits}, rows, depth);
+            copy_mirrored(work_.by().a.copy, to, copy_ld_, work_.a, rows, depth);
         }
         return 0;
     }
 
     /// One row panel times B, whose block starts at column `b_first`.
-    template <class Tiles, class A>
-    void sweep(Tiles tiles, const A* a, const region<sum>& task, range rows, range cols, index_t b_first) {
-        const auto compute = [&](const product<sum>& p, range r, range c, sum* to) {
-            tiles(p, a + (r.first - rows.first) * p_.a.rs, p_.b.at(0, c.first - b_first), to, r.size(),
-                  c.size());
+    void sweep(const tile_set<Sum>& set, const void* a, index_t element_bytes, const region<Sum>& task,
+               range rows, range cols, index_t b_first) {
+        const auto compute = [&](const product<Sum>& p, range r, range c, Sum* to) {
+            const auto* const a_rows =
+                static_cast<const std::byte*>(a) + (r.first - rows.first) * p_.a.rs * element_bytes;
+            (is_dot() ? set.dot : set.row_panel)(p, a_rows, p_.b.at(0, c.first - b_first), to, r.size(),
+                                                 c.size());
         };
         const auto in_place = [&](range r, range c) {
             if (!c.empty()) compute(p_, r, c, task.c_at(r.first, c.first));
@@ -142,9 +139,9 @@ private:
 
         in_place(rows,
                  cols & (work_.updated == part::lower ? range{0, rows.first} : range{rows.last, work_.n}));
-        if (!work_.mirrored_product) return column_by_column(work_, rows, cols & rows, in_place);
-        product<sum> apart = p_;
-        apart.alpha = apart.beta = sum{1};
+        if (!work_.has_mirrored_product()) return column_by_column(work_, rows, cols & rows, in_place);
+        product<Sum> apart = p_;
+        apart.alpha = apart.beta = Sum{1};
         apart.ahead = nullptr;
         for (const range c : blocks(cols & rows, strip())) {
             const range r = rows & work_.rows_in(c);
@@ -158,36 +155,38 @@ private:
     /// Full tiles of every height have the same number of sums.
     index_t tiles_in(range rows, range cols) const {
         const index_t share = work_.updated == part::whole ? cols.size() : cols.size() / 2;
-        return std::max<index_t>(rows.size() * share / (mr_ * work_.kernel.nr), 1);
+        return std::max<index_t>(rows.size() * share / (mr_ * work_.by().nr), 1);
     }
 
     /// The next row panel, or after the last one the first of the next k block.
-    lookahead look_ahead_in_a(strided<const T> a, range ic, range rows, range cols, range depth) const {
-        if (work_.a_traits.packed != nullptr) {
-            a.data += mr_ * depth.size();
+    lookahead look_ahead_in_a(strided<const void> a, range ic, range rows, range cols, range depth) const {
+        const index_t element_bytes = work_.a.type.bytes;
+        if (work_.a.packed != nullptr) {
+            a.data = static_cast<const std::byte*>(a.data) + mr_ * depth.size() * element_bytes;
         } else {
-            a = rows.last < ic.last ? a.from(rows.size(), 0) : a.from(ic.first - rows.first, depth.size());
+            a = rows.last < ic.last ? work_.a.from(rows.last, depth.first)
+                                    : work_.a.from(ic.first, depth.last);
         }
-        return look_ahead(a, mr_, depth.size(), tiles_in(rows, cols), depth.size());
+        return look_ahead(a, element_bytes, mr_, depth.size(), tiles_in(rows, cols), depth.size());
     }
 
-    void look_ahead_in_b(const region<sum>& task, range ic, range depth, range cols) {
+    void look_ahead_in_b(const region<Sum>& task, range ic, range depth, range cols) {
         const bool wraps = cols.last == task.cols.last;
         const range next = task.cols & range{wraps ? task.cols.first : cols.last,
                                              (wraps ? task.cols.first : cols.last) + how_.blocks.nc};
-        ahead_ = look_ahead(work_.b.from(wraps ? depth.last : depth.first, next.first), depth.size(),
-                            next.size(), tiles_in(ic, cols), depth.size());
+        ahead_ = look_ahead(work_.b.from(wraps ? depth.last : depth.first, next.first), work_.b.type.bytes,
+                            depth.size(), next.size(), tiles_in(ic, cols), depth.size());
     }
 
-    const job<T>& work_;
+    const job<Sum>& work_;
     const plan& how_;
-    const kernel_slots<T>& slots_;
+    const tile_set<Sum>& tiles_;
     index_t mr_, kc_, copy_ld_;
     bool keeps_a_;  // the copy of A serves several blocks of B
-    sum* a_copy_ = nullptr;
-    sum* b_copy_ = nullptr;
-    sum* diagonal_ = nullptr;
-    product<sum> p_{};
+    Sum* a_copy_ = nullptr;
+    Sum* b_copy_ = nullptr;
+    Sum* diagonal_ = nullptr;
+    product<Sum> p_{};
     lookahead ahead_;
 };
 

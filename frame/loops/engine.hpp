@@ -1,9 +1,12 @@
-// The engine's entry points. None fails: short of memory or threads, each goes on with less.
+// The engine's entry points.
+//
+// A caller of BLAS has no way to hear of a failure, so none of these fails: short of memory or threads, each
+// goes on with less, and gives the same bits. The price is a static reserve, and tasks that one thread can
+// finish alone.
 #pragma once
 
-#include <cstddef>
-
 #include "frame/plan/plan.hpp"
+#include "frame/plan/tiny.hpp"
 
 namespace pentad {
 class executor;
@@ -11,36 +14,24 @@ class executor;
 
 namespace pentad::detail {
 
-/// Computes a plain product and returns true if it is too small to be worth a plan. The bits are the same.
+/// Computes a product and returns true if it is too small to be worth a plan. The bits are the same.
 template <class T>
-[[gnu::always_inline]] inline bool try_tiny(const product<T>& p, const tuned_kernel<T>& tuned) noexcept {
-    if (!is_tiny(p, tuned) || p.alpha == sum_t<T>{}) return false;
-    tuned.kernel->slots->tiny(p);
-    return true;
+[[gnu::always_inline]] inline bool try_tiny(const product<T>& p, const config& tuning) noexcept {
+    if constexpr (type_of<T> == type_of<sum_t<T>>) {
+        const tuned_method& tuned = tuning.first<T>();
+        if (!is_tiny(p, tuned, tuning.planner, parts<T>) || p.alpha == T{}) return false;
+        tiles_of<T>(*tuned.by).tiny(p);
+        return true;
+    }
+    return false;
 }
 
-// In what follows, `how` came from make_plan with the same resources, and a null executor means Pentad's
-// pool.
+// In what follows, a null executor means Pentad's pool.
 
-template <class T>
-void execute(const problem<T>& p, const plan& how, const resources& r, executor* threads) noexcept;
+/// `how` came from make_plan with the same resources. Of a rank-2k update this computes the first product.
+void execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept;
 
-template <class T>
-void execute(const triangular_problem<T>& p, const plan& how, const resources& r, executor* threads) noexcept;
-
-/// Plans once and computes every problem. Returns one problem's plan, with the whole batch's thread count.
-template <class T>
-plan execute_batch(const problem<T>& shape, const batch<T>& items, const resources& r,
-                   executor* threads) noexcept;
-
-/// The bytes that `prepack` writes for an extent x k operand.
-template <class T>
-std::size_t prepacked_bytes(index_t extent, index_t k, const config& tuning) noexcept;
-
-/// Packs an extent x k operand (A, or B transposed) into `storage`, which is aligned to 64 bytes.
-/// Conjugation is not applied: it stays a flag of the problem.
-template <class T>
-prepacked<T> prepack(std::byte* storage, strided<const T> source, index_t extent, index_t k, bool is_unsigned,
-                     const config& tuning) noexcept;
+/// Plans once and computes every item. Returns one item's plan, with the whole batch's thread count.
+plan execute_batch(const problem& p, const resources& r, executor* threads) noexcept;
 
 }  // namespace pentad::detail

@@ -5,6 +5,7 @@
 #include "frame/loops/serial.hpp"
 #include "frame/loops/shared_b.hpp"
 #include "frame/loops/staging.hpp"
+#include "frame/loops/triangular.hpp"
 #include "frame/runtime/task_list.hpp"
 #include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
@@ -14,8 +15,8 @@ namespace pentad::detail {
 namespace {
 
 /// Independent blocks of C. Returns false, with nothing done, if there is no workspace to be had.
-template <class T>
-bool run_blocks(const job<T>& work, executor* threads, bool from_reserve) {
+template <class Sum>
+bool run_blocks(const job<Sum>& work, executor* threads, bool from_reserve) {
     const plan& how = work.how;
     const index_t own_bytes = bytes_per_thread(work);
     workspace memory;
@@ -28,7 +29,7 @@ bool run_blocks(const job<T>& work, executor* threads, bool from_reserve) {
     task_shares tasks(grid.size(), how.threads);
     auto member_work = [&](int member) {
         task_shares::cursor mine(tasks, member);
-        compute_regions(work, memory.data() + member * own_bytes, false, [&](region<sum_t<T>>& task) {
+        compute_regions(work, memory.data() + member * own_bytes, false, [&](region<Sum>& task) {
             const index_t number = mine.claim();
             if (number >= 0) task = work.block_of_c(grid, number);
             return number >= 0;
@@ -43,18 +44,17 @@ bool run_blocks(const job<T>& work, executor* threads, bool from_reserve) {
 }
 
 /// Each task computes the sums of a few k blocks apart from C, and folds them in when its turn comes.
-template <class T>
-bool run_depth(const job<T>& work, executor* threads) {
-    using sum = sum_t<T>;
+template <class Sum>
+bool run_depth(const job<Sum>& work, executor* threads) {
     const plan& how = work.how;
-    job<T> apart = work;
-    apart.alpha = apart.beta = sum{1};
+    job<Sum> apart = work;
+    apart.alpha = apart.beta = Sum{1};
     apart.after = nullptr;
-    apart.real_diagonal = false;  // a complex alpha has yet to meet the imaginary part
+    apart.output.hermitian = false;  // a complex alpha has yet to meet the imaginary part
 
-    const index_t ld = padded_stride<sum>(work.m);
+    const index_t ld = padded_stride<Sum>(work.m);
     const index_t block_size = ld * work.n;
-    const index_t sums_bytes = how.task_k / how.blocks.kc * block_size * index_t{sizeof(sum)};
+    const index_t sums_bytes = how.task_k / how.blocks.kc * block_size * index_t{sizeof(Sum)};
     const index_t own_bytes = sums_bytes + bytes_per_thread(apart);
     const workspace memory((own_bytes + sizeof(task_list::seat)) * how.threads);
     if (memory.data() == nullptr) return false;
@@ -66,8 +66,8 @@ bool run_depth(const job<T>& work, executor* threads) {
         std::byte* const own = memory.data() + member * own_bytes;
         for (index_t number = 0; (number = tasks.claim(member)) >= 0;) {
             const blocks k_blocks(range{0, work.k}.block(number, how.task_k), how.blocks.kc);
-            auto* sums = reinterpret_cast<sum*>(own);
-            compute_regions(apart, own + sums_bytes, true, [&, rest = k_blocks](region<sum>& task) mutable {
+            auto* sums = reinterpret_cast<Sum*>(own);
+            compute_regions(apart, own + sums_bytes, true, [&, rest = k_blocks](region<Sum>& task) mutable {
                 if (!(rest != nullptr)) return false;
                 clear_for_sums(sums, block_size);
                 task = {{0, work.m}, {0, work.n}, *rest, {sums, 1, ld}};
@@ -75,12 +75,14 @@ bool run_depth(const job<T>& work, executor* threads) {
                 return true;
             });
             tasks.wait_through(number - 1);
-            sums = reinterpret_cast<sum*>(own);
+            sums = reinterpret_cast<Sum*>(own);
             for (const range depth : k_blocks) {
                 fold_updated(work, work.c, {sums, 1, ld}, {0, work.m}, {0, work.n},
                              work.beta_at(depth.first));
-                if (work.after != nullptr && depth.last == work.k)
+                if (work.after != nullptr && depth.last == work.k) {
+                    const entered_method entered(work.by());
                     work.finish(work.c.data, work.c.cs, {0, work.m}, {0, work.n});
+                }
                 sums += block_size;
             }
         }
@@ -89,49 +91,63 @@ bool run_depth(const job<T>& work, executor* threads) {
     return true;
 }
 
-template <class T>
-void run_unblocked(const product<T>& given, const plan& how, const kernel_slots<T>& slots) {
-    const auto call = [&](const product<T>& p) {
-        how.route == path::dot ? slots.dot(p, p.a.data, p.b.data, p.c.data, p.m, p.n) : slots.tiny(p);
-    };
-    if (given.k <= how.blocks.kc) return how.transpose ? call(transposed(given)) : call(given);
-    product<T> p = how.transpose ? transposed(given) : given;
-    for (const range depth : blocks({0, given.k}, how.blocks.kc)) {
-        p.k = depth.size();
-        call(p);
-        p.a = p.a.from(0, p.k), p.b = p.b.from(p.k, 0), p.beta = T{1};
+template <class Sum>
+void run_unblocked(const problem& given, const plan& how) {
+    const tile_set<Sum>& tiles = tiles_of<Sum>(*how.by);
+    const operand& a = how.transpose ? given.b : given.a;
+    const operand& b = how.transpose ? given.a : given.b;
+    const auto turned = [&](auto x) { return how.transpose ? x.transposed() : x; };
+    product<Sum> p{how.task_m,
+                   how.task_n,
+                   0,
+                   turned(a.as<const Sum>()),
+                   turned(b.as<const Sum>()),
+                   turned(given.c.as<Sum>()),
+                   given.alpha.as<Sum>(),
+                   given.beta.as<Sum>(),
+                   a.conjugate,
+                   b.conjugate};
+    for (index_t left = given.k();;) {
+        p.k = std::min(left, how.blocks.kc);
+        how.route == path::dot ? tiles.dot(p, p.a.data, p.b.data, p.c.data, p.m, p.n) : tiles.tiny(p);
+        if ((left -= p.k) == 0) return;
+        p.a = p.a.from(0, p.k), p.b = p.b.from(p.k, 0), p.beta = Sum{1};
     }
 }
 
-template <class T>
-bool run(const job<T>& work, executor* threads) {
+template <class Sum>
+bool run(const job<Sum>& work, executor* threads) {
     if (work.how.sharing == split::shared_b) return run_with_shared_b(work, threads);
-    if constexpr (!std::is_same_v<T, int8>) {
-        if (work.how.sharing == split::depth) return run_depth(work, threads);
-    }
+    if (work.how.sharing == split::depth) return run_depth(work, threads);
     return run_blocks(work, threads, false);
+}
+
+template <class Sum>
+[[gnu::noinline]] void run_job(const problem& p, const plan& how, const config& tuning, executor* threads) {
+    if (!run(job<Sum>(p, how, tuning), threads)) run_blocks(job<Sum>(p, shrunk(how), tuning), threads, true);
+}
+
+/// With alpha = 0, A and B are not read.
+[[gnu::noinline]] void scale_only(const problem& p, const resources& r, executor* threads) {
+    problem no_product = p;
+    no_product.a = {.rows = p.m(), .type = p.a.type};
+    no_product.b = {.cols = p.n(), .type = p.b.type};
+    if (is_among(p.op, triangular_operations)) {
+        no_product.op = operation::gemm;
+        no_product.beta = p.alpha;
+    }
+    execute(no_product, make_plan(no_product, r), r, threads);
 }
 
 }  // namespace
 
-template <class T>
-void execute(const problem<T>& p, const plan& how, const resources& r, executor* threads) noexcept {
-    if (p.m == 0 || p.n == 0) return;
-    if (p.alpha == sum_t<T>{} && p.k > 0) {
-        problem<T> no_product = p;
-        no_product.k = 0;
-        no_product.a_traits = no_product.b_traits = {};
-        return execute(no_product, make_plan(no_product, r), r, threads);
-    }
-    if constexpr (std::is_same_v<T, sum_t<T>>) {
-        if (how.unblocked) return run_unblocked<T>(p, how, *r.tuning->get<T>().kernel->slots);
-    }
-    if (!run(job<T>(p, how, *r.tuning), threads))
-        run_blocks(job<T>(p, shrunk(how), *r.tuning), threads, true);
+void execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept {
+    if (p.c.empty()) return;
+    if (p.alpha.is_zero && p.k() > 0) return scale_only(p, r, threads);
+    if (how.route == path::triangular) return execute_triangular(p, how, r, threads);
+    with_sum_type(p.sum, [&]<class Sum>(Sum) {
+        how.unblocked ? run_unblocked<Sum>(p, how) : run_job<Sum>(p, how, *r.tuning, threads);
+    });
 }
-
-#define PENTAD_INSTANTIATE(T) \
-    template void execute(const problem<T>&, const plan&, const resources&, executor*) noexcept;
-PENTAD_FOR_EACH_ELEMENT(PENTAD_INSTANTIATE)
 
 }  // namespace pentad::detail

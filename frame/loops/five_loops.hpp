@@ -1,5 +1,9 @@
 // The five loops around the microkernel.
 //
+// A large product reads each element many times, so the loops copy blocks of A and B into the order in which
+// the microkernel reads them, each sized for one cache. The price is the copy, which a thin product cannot
+// repay.
+//
 // They serve every product. A symmetric operand changes how panels are packed (packer), a triangular C which
 // tiles there are (job::rows_in), and a diagonal or an epilogue how a tile is stored (tile_queue).
 #pragma once
@@ -11,11 +15,10 @@ namespace pentad::detail {
 
 /// A block of an operand as micropanels, each packed just before its first use, while it is still wanted in
 /// cache.
-template <class T>
 class panels {
 public:
     /// `at_once` rows or columns are packed together.
-    panels(const packer<T>& source, std::byte* buffer, range extent, range depth, index_t at_once)
+    panels(const packer& source, std::byte* buffer, range extent, range depth, index_t at_once)
         : source_(source),
           buffer_(buffer),
           first_(buffer),
@@ -24,14 +27,14 @@ public:
           depth_(depth),
           at_once_(at_once),
           packed_until_(extent.first) {
-        if (const prepacked<T>* packed = source.already_packed()) {
+        if (const prepacked* packed = source.source().packed) {
             first_ = panel_of(*packed, extent.first, depth);
             packed_until_ = extent.last;
         }
     }
 
     /// Panels that another task has packed.
-    static panels ready(const packer<T>& source, std::byte* buffer, range extent, range depth) {
+    static panels ready(const packer& source, std::byte* buffer, range extent, range depth) {
         panels all(source, buffer, extent, depth, 0);
         all.packed_until_ = extent.last;
         return all;
@@ -53,7 +56,7 @@ private:
         packed_until_ = more.last;
     }
 
-    const packer<T>& source_;
+    const packer& source_;
     std::byte* buffer_;
     const std::byte* first_;
     index_t stride_;
@@ -61,12 +64,10 @@ private:
     index_t at_once_, packed_until_;
 };
 
-template <class T>
+template <class Sum>
 class five_loops {
 public:
-    using sum = sum_t<T>;
-
-    five_loops(const job<T>& work, arena& memory)
+    five_loops(const job<Sum>& work, arena& memory)
         : work_(work),
           a_(work, factor::a),
           b_(work, factor::b),
@@ -74,30 +75,30 @@ public:
           b_buffer_(memory.take<std::byte>(work.how.sharing == split::shared_b
                                                ? 0
                                                : b_.bytes(work.how.blocks.nc, work.longest_k_block()))),
-          queue_(work, memory.take<sum>(work.updated == part::whole ? 0 : work.kernel.mr * work.kernel.nr)) {}
+          queue_(work, memory.take<Sum>(work.updated == part::whole ? 0 : work.by().mr * work.by().nr)) {}
 
     /// The last tile waits for `flush`, so that its hints can point into the next problem of a batch.
-    void run(const region<sum>& task) {
+    void run(const region<Sum>& task) {
         const auto [mc, kc, nc] = work_.how.blocks;
         a_.point_at(work_.a.data), b_.point_at(work_.b.data);
-        for (const range jc : blocks(task.cols, nc)) {  // B panel: L3
-            for (const range pc : blocks(task.depth, kc)) {
-                panels<T> b = pack_b(jc, pc);
-                for (const range ic : blocks(task.rows, mc))
-                    macrokernel(pack_a(ic, pc), b, task);  // A block: L2
+        for (const range jc : blocks(task.cols, nc)) {       // loop 5: a panel of B stays in L3
+            for (const range pc : blocks(task.depth, kc)) {  // loop 4: one k block
+                panels b = pack_b(jc, pc);
+                for (const range ic : blocks(task.rows, mc))  // loop 3: a block of A stays in L2
+                    macrokernel(pack_a(ic, pc), b, task);
             }
         }
     }
 
-    void macrokernel(panels<T> a, panels<T>& b, const region<sum>& task) {
-        const index_t mr = work_.kernel.mr;
+    void macrokernel(panels a, panels& b, const region<Sum>& task) {
+        const index_t mr = work_.by().mr;
         const std::byte* b_panel = b.first();
-        for (const range jr : blocks(b.extent(), work_.kernel.nr)) {  // B micropanel: L1
+        for (const range jr : blocks(b.extent(), work_.by().nr)) {  // loop 2: a micropanel stays in L1
             const range wanted = work_.rows_in(jr);
             const index_t above_diagonal = work_.updated == part::upper ? jr.first : work_.m;
             const std::byte* a_panel = a.first();
             for (index_t i = a.extent().first; i < a.extent().last;
-                 i += mr, a_panel += a.stride()) {  // C tile
+                 i += mr, a_panel += a.stride()) {  // loop 1: a tile of C stays in registers
                 const range ir = a.extent() & range{i, i + mr};
                 if ((ir & wanted).empty()) continue;
                 queue_.push({a_panel, b_panel, task.c_at(ir.first, jr.first), task.c.cs, ir, jr, a.depth()});
@@ -113,24 +114,22 @@ public:
 
     void flush() { queue_.flush(); }
 
-    panels<T> pack_a(range rows, range depth) const {
-        return {a_, a_buffer_, rows, depth, work_.how.blocks.mc};
-    }
-    const packer<T>& b_packer() const { return b_; }
+    panels pack_a(range rows, range depth) const { return {a_, a_buffer_, rows, depth, work_.how.blocks.mc}; }
+    const packer& b_packer() const { return b_; }
 
 private:
     /// Where B runs along n, enough panels are packed together to read whole cache lines.
-    panels<T> pack_b(range cols, range depth) const {
+    panels pack_b(range cols, range depth) const {
         constexpr index_t run_bytes = 8 * cache_line;
-        const index_t at_once = work_.b.rs == 1 ? 1 : run_bytes / index_t{sizeof(T)};
-        return {b_, b_buffer_, cols, depth, round_up(at_once, work_.kernel.nr)};
+        const index_t at_once = work_.b.rs == 1 ? 1 : run_bytes / work_.b.type.bytes;
+        return {b_, b_buffer_, cols, depth, round_up(at_once, work_.by().nr)};
     }
 
-    const job<T>& work_;
-    packer<T> a_, b_;
+    const job<Sum>& work_;
+    packer a_, b_;
     std::byte* a_buffer_;
     std::byte* b_buffer_;
-    tile_queue<T> queue_;
+    tile_queue<Sum> queue_;
 };
 
 }  // namespace pentad::detail

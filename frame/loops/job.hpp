@@ -1,14 +1,17 @@
-// A problem as the loops see it: turned the way its plan says, with its kernel at hand.
+// A job: a problem as the loops see it, turned the way its plan says, with its method at hand.
+//
+// This is where the sums get their C++ type back, so each loop is compiled once for each type of sum. A and B
+// stay untyped: the loops only work out addresses in them, and the method's packers and tiles read the
+// elements. So a method may have any types for them. The price is that no loop can be inlined into a tile.
 #pragma once
 
 #include <cstddef>
 
+#include "frame/plan/caches.hpp"
 #include "frame/plan/plan.hpp"
 #include "frame/plan/range.hpp"
 
 namespace pentad::detail {
-
-inline constexpr index_t cache_line = 64;
 
 /// Columns this far apart start on cache lines, and spread over all the sets of a cache.
 template <class T>
@@ -35,11 +38,21 @@ private:
     index_t used_ = 0;
 };
 
-/// The slots that copy and finish sums of T. Integer sums are moved as if they were floats.
-template <class T>
-const auto& sum_slots(const config& tuning) {
-    return *tuning.get<std::conditional_t<std::is_same_v<T, sum_t<T>>, T, float>>().companion->slots;
-}
+/// While one lives, this thread may run the method's tiles.
+class entered_method {
+public:
+    explicit entered_method(const method& by) : leave_(by.leave) {
+        if (by.enter != nullptr) by.enter();
+    }
+    entered_method(const entered_method&) = delete;
+    entered_method& operator=(const entered_method&) = delete;
+    ~entered_method() {
+        if (leave_ != nullptr) leave_();
+    }
+
+private:
+    void (*leave_)();
+};
 
 /// The part of a product that one task computes.
 template <class Sum>
@@ -57,78 +70,104 @@ struct block_grid {
     index_t size() const { return down * across; }
 };
 
-template <class T>
-struct job : problem<T> {
-    using sum = sum_t<T>;
-
+/// All of a job that does not depend on the type of its sums.
+struct untyped_job {
+    const problem& given;
     plan how;
     const config& tuning;
-    const gemm_kernel<T>& kernel;
+    const sum_kernels& sums;
 
-    job(const problem<T>& p, const plan& chosen, const config& tuned)
-        : problem<T>(chosen.transpose ? transposed(p) : p),
+    operand a, b;
+    operand output;  // C, not turned
+    index_t m, n, k;
+    part updated;
+    const epilogue* after;       // not null if the sums are not stored
+    lookahead* ahead = nullptr;  // the next problem of a batch
+
+    untyped_job(const problem& p, const plan& chosen, const config& tuned)
+        : given(p),
           how(chosen),
           tuning(tuned),
-          kernel(chosen.by_companion ? *tuned.get<T>().companion : *tuned.get<T>().kernel) {
-        if (this->m == 1) this->a.rs = this->c.rs = 1;  // a single row is contiguous
+          sums(*tuned.sums[p.sum.id]),
+          a(chosen.transpose ? transposed(p.b) : p.a),
+          b(chosen.transpose ? transposed(p.a) : p.b),
+          output(p.c),
+          m(a.rows),
+          n(b.cols),
+          k(p.k()),
+          updated(chosen.transpose ? transposed(p.c.stored) : p.c.stored),
+          after(p.after != nullptr || p.stores_sums() ? p.after : &no_steps) {
+        if (m == 1) a.rs = 1;  // a single row is contiguous
     }
 
-    region<sum> part_of_c(range rows, range cols) const {
-        return {rows,
-                cols,
-                {0, this->k},
-                this->c.data == nullptr ? this->c : this->c.from(rows.first, cols.first)};
-    }
-
-    block_grid grid() const { return {ceil_div(this->m, how.task_m), ceil_div(this->n, how.task_n)}; }
-
-    /// The largest blocks of a triangle go first.
-    region<sum> block_of_c(block_grid cuts, index_t number) const {
-        const index_t i = number % cuts.down;
-        const index_t j = number / cuts.down;
-        return part_of_c(
-            range{0, this->m}.block(this->updated == part::lower ? cuts.down - 1 - i : i, how.task_m),
-            range{0, this->n}.block(this->updated == part::upper ? cuts.across - 1 - j : j, how.task_n));
-    }
-
-    index_t longest_k_block() const { return std::min(this->k, how.blocks.kc); }
-
-    /// Beta applies with the first k block only.
-    sum beta_at(index_t depth) const { return depth == 0 ? this->beta : sum{1}; }
+    const method& by() const { return *how.by; }
+    block_grid grid() const { return {ceil_div(m, how.task_m), ceil_div(n, how.task_n)}; }
+    index_t longest_k_block() const { return std::min(k, how.blocks.kc); }
 
     /// The rows that are to be updated in at least one of these columns.
     range rows_in(range cols) const {
-        return {this->updated == part::lower ? cols.first : 0,
-                this->updated == part::upper ? cols.last : this->m};
+        return {updated == part::lower ? cols.first : 0, updated == part::upper ? cols.last : m};
     }
 
     bool meets_diagonal(range rows, range cols) const {
-        return this->updated != part::whole && !(rows & cols).empty();
+        return updated != part::whole && !(rows & cols).empty();
     }
 
-    /// Runs the epilogue on a finished tile.
-    void finish(sum* tile, index_t ld, range rows, range cols) const {
-        const epilogue<sum>& last = *this->after;
-        if constexpr (std::is_floating_point_v<sum>) {
-            const pointwise<sum>& all = last.builtin;
-            if (all.row_bias != nullptr || all.col_bias != nullptr || all.function != activation::none ||
-                all.clamps) {
-                const auto from = [](const sum* bias, range part) {
-                    return bias == nullptr ? bias : bias + part.first;
-                };
-                sum_slots<T>(tuning).finish({from(how.transpose ? all.col_bias : all.row_bias, rows),
-                                             from(how.transpose ? all.row_bias : all.col_bias, cols),
-                                             all.function, all.clamps, all.low, all.high, how.transpose},
-                                            tile, ld, rows.size(), cols.size());
-            }
-        }
-        if (last.on_tile == nullptr) return;
-        if (how.transpose) {
-            last.on_tile(last.state, {tile, ld, 1}, cols.size(), rows.size(), cols.first, rows.first);
-        } else {
-            last.on_tile(last.state, {tile, 1, ld}, rows.size(), cols.size(), rows.first, cols.first);
-        }
+    /// The other triangle of A B holds only values that the operation computes anyway, so computing it in
+    /// passing raises no false flag.
+    bool has_mirrored_product() const { return is_among(given.op, rank_updates); }
+
+    /// Runs the epilogue on a finished tile, on a thread that has entered the method.
+    void finish(void* tile, index_t ld, range rows, range cols) const {
+        if (how.transpose) std::swap(rows, cols);
+        const sum_kernels& floats = *tuning.sums[type_of<float>.id];
+        sums.finish({*after,
+                     {tile, how.transpose ? ld : 1, how.transpose ? 1 : ld},
+                     rows.size(),
+                     cols.size(),
+                     rows.first,
+                     cols.first,
+                     output,
+                     given.alpha,
+                     given.beta,
+                     floats.finish});
+        if (after->on_tile != nullptr && by().enter != nullptr) by().enter();
     }
+
+private:
+    static constexpr epilogue no_steps = {};
+};
+
+template <class Sum>
+struct job : untyped_job {
+    strided<Sum> c;  // its data is null if the sums are not stored
+    Sum alpha, beta;
+
+    job(const problem& p, const plan& chosen, const config& tuned)
+        : untyped_job(p, chosen, tuned),
+          c(chosen.transpose ? p.c.as<Sum>().transposed() : p.c.as<Sum>()),
+          alpha(p.stores_sums() ? p.alpha.as<Sum>() : Sum{1}),
+          beta(p.stores_sums() ? p.beta.as<Sum>() : Sum{}) {
+        if (m == 1) c.rs = 1;
+        if (!p.stores_sums()) c.data = nullptr;
+    }
+
+    const tile_set<Sum>& tiles() const { return tiles_of<Sum>(by()); }
+
+    region<Sum> part_of_c(range rows, range cols) const {
+        return {rows, cols, {0, k}, c.data == nullptr ? c : c.from(rows.first, cols.first)};
+    }
+
+    /// The largest blocks of a triangle go first.
+    region<Sum> block_of_c(block_grid cuts, index_t number) const {
+        const index_t i = number % cuts.down;
+        const index_t j = number / cuts.down;
+        return part_of_c(range{0, m}.block(updated == part::lower ? cuts.down - 1 - i : i, how.task_m),
+                         range{0, n}.block(updated == part::upper ? cuts.across - 1 - j : j, how.task_n));
+    }
+
+    /// Beta applies with the first k block only.
+    Sum beta_at(index_t depth) const { return depth == 0 ? beta : Sum{1}; }
 };
 
 }  // namespace pentad::detail

@@ -7,18 +7,17 @@ namespace pentad::detail {
 
 /// The runs of an m x n block, at no pace yet. A first line that the block only partly covers may be left
 /// out.
-template <class T>
-lookahead runs_of(strided<const T> block, index_t m, index_t n) {
+inline lookahead runs_of(strided<const void> block, index_t element_bytes, index_t m, index_t n) {
     if (block.rs != 1) {
         if (block.cs != 1) return {};
         block = block.transposed();
         std::swap(m, n);
     }
     if (block.cs == m) m *= n, n = 1;
-    const index_t bytes = m * index_t{sizeof(T)};
-    return {.run = reinterpret_cast<const char*>(block.data) + (bytes - 1) % cache_line,
+    const index_t bytes = m * element_bytes;
+    return {.run = static_cast<const char*>(block.data) + (bytes - 1) % cache_line,
             .run_bytes = bytes,
-            .stride = block.cs * index_t{sizeof(T)},
+            .stride = block.cs * element_bytes,
             .runs = n};
 }
 
@@ -39,9 +38,9 @@ inline lookahead paced(lookahead ahead, index_t pairs, index_t tiles, index_t k)
     return ahead;
 }
 
-template <class T>
-lookahead look_ahead(strided<const T> block, index_t m, index_t n, index_t tiles, index_t k) {
-    const lookahead ahead = runs_of(block, m, n);
+inline lookahead look_ahead(strided<const void> block, index_t element_bytes, index_t m, index_t n,
+                            index_t tiles, index_t k) {
+    const lookahead ahead = runs_of(block, element_bytes, m, n);
     return paced(ahead, pairs_in(ahead), tiles, k);
 }
 

@@ -1,4 +1,4 @@
-// The layout of an operand that is packed whole: k block after k block, each a row of micropanels.
+// An operand that is packed whole, ahead of its products: k block after k block, each a row of micropanels.
 #pragma once
 
 #include "frame/loops/packing.hpp"
@@ -6,26 +6,34 @@
 namespace pentad::detail {
 
 /// The micropanel that starts at `row`, in the k block `depth`.
-template <class T>
-const std::byte* panel_of(const prepacked<T>& x, index_t row, range depth) {
+inline const std::byte* panel_of(const prepacked& x, index_t row, range depth) {
     const index_t earlier_blocks =
         depth.first / x.kc * ceil_div(x.extent, x.width) * panel_bytes(x.format, x.width, x.kc);
     return x.panels + earlier_blocks + row / x.width * panel_bytes(x.format, x.width, depth.size());
 }
 
-/// Describes an extent x k operand packed for one side of the config's kernel, with no storage yet.
-template <class T>
-prepacked<T> prepacked_layout(index_t extent, index_t k, factor which, const config& tuning) noexcept;
+/// Packs all of one operand.
+class prepacker {
+public:
+    /// For the product that `panels` belongs to, whose plan cuts k at multiples of `kc`.
+    prepacker(const packer& panels, index_t kc) : panels_(panels), kc_(kc) {}
 
-template <class T>
-std::size_t storage_bytes(const prepacked<T>& x) {
-    const index_t per_row_panel = x.k / x.kc * panel_bytes(x.format, x.width, x.kc) +
-                                  (x.k % x.kc == 0 ? 0 : panel_bytes(x.format, x.width, x.k % x.kc));
-    return static_cast<std::size_t>(ceil_div(x.extent, x.width) * per_row_panel);
-}
+    /// For any later product with the first of `methods`. `x` is extent x k and not empty. Which side it will
+    /// stand on is not known, so it is packed as A if its type allows, and the plan turns the product.
+    prepacker(const operand& x, const method_list& methods, const config& tuning) noexcept;
 
-template <class T>
-void fill_prepacked(prepacked<T>& x, std::byte* storage, const operand<T>& source, factor which,
-                    const config& tuning) noexcept;
+    std::size_t bytes() const noexcept;
+
+    /// Fills `storage`, which is aligned to 64 bytes, and `layout`. Returns the extent x k operand that
+    /// stands in for the source while both live. Conjugation is not applied: it stays a flag.
+    operand pack_into(std::byte* storage, prepacked& layout) const noexcept;
+
+private:
+    index_t panel_storage() const noexcept;
+
+    packer panels_;
+    index_t kc_;
+    bool only_copies_ = false;
+};
 
 }  // namespace pentad::detail

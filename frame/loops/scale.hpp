@@ -20,23 +20,21 @@ Sum times_beta(Sum beta, const Sum& c) {
     }
 }
 
-template <class T>
+template <class Sum>
 class scale_loops {
 public:
-    using sum = sum_t<T>;
+    scale_loops(const job<Sum>& work, arena& /*memory*/) : work_(work) {}
 
-    scale_loops(const job<T>& work, arena& /*memory*/) : work_(work) {}
-
-    void run(const region<sum>& task) const {
-        const sum beta = work_.beta;
+    void run(const region<Sum>& task) const {
+        const Sum beta = work_.beta;
         clear_imaginary_diagonal(work_, task.c, task.rows, task.cols);
         for (const range column : blocks(task.cols, 1)) {
             const range rows = task.rows & work_.rows_in(column);
             if (rows.empty()) continue;
-            sum* const c = task.c_at(rows.first, column.first);
-            for (index_t i = 0; beta != sum{1} && i < rows.size(); ++i)
+            Sum* const c = task.c_at(rows.first, column.first);
+            for (index_t i = 0; beta != Sum{1} && i < rows.size(); ++i)
                 c[i * task.c.rs] = times_beta(beta, c[i * task.c.rs]);
-            clear_imaginary_diagonal(work_, strided<sum>{c, task.c.rs, task.c.cs}, rows, column);
+            clear_imaginary_diagonal(work_, strided<Sum>{c, task.c.rs, task.c.cs}, rows, column);
             if (work_.after != nullptr) work_.finish(c, task.c.cs, rows, column);
         }
     }
@@ -44,7 +42,7 @@ public:
     void flush() {}
 
 private:
-    const job<T>& work_;
+    const job<Sum>& work_;
 };
 
 }  // namespace pentad::detail

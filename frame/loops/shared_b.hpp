@@ -10,7 +10,7 @@ class executor;
 namespace pentad::detail {
 
 /// Returns false, with nothing done, if there is no workspace to be had.
-template <class T>
-bool run_with_shared_b(const job<T>& work, executor* threads) noexcept;
+template <class Sum>
+bool run_with_shared_b(const job<Sum>& work, executor* threads) noexcept;
 
 }  // namespace pentad::detail

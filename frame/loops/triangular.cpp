@@ -1,7 +1,7 @@
-// trmm and trsm. The triangle is halved until it is small, and what lies between the halves is an ordinary
-// planned product, so all but a sliver of a large problem runs on gemm's loops.
+#include "frame/loops/triangular.hpp"
+
 #include "frame/loops/diagonal_block.hpp"
-#include "frame/loops/engine.hpp"
+#include "frame/plan/triangular_plan.hpp"
 #include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
 
@@ -10,14 +10,14 @@ namespace {
 
 /// Calls run(part) for each `how.task_m` rows of X, which are independent.
 template <class T, class Run>
-void for_each_task(const triangular_problem<T>& p, const plan& how, executor* threads, Run run) {
+void for_each_task(const triangular_job<T>& p, const plan& how, executor* threads, Run run) {
     if (how.task_m >= p.m) return run(p);
     task_shares tasks(ceil_div(p.m, how.task_m), how.threads);
     auto member_work = [&](int member) {
         task_shares::cursor mine(tasks, member);
         for (index_t task = 0; (task = mine.claim()) >= 0;) {
             const range rows = range{0, p.m}.block(task, how.task_m);
-            triangular_problem<T> some = p;
+            triangular_job<T> some = p;
             some.m = rows.size();
             some.x = p.x.from(rows.first, 0);
             run(some);
@@ -32,10 +32,11 @@ struct recursion {
     resources r;
     executor* threads;
 
-    void run(const triangular_problem<T>& p) const {
+    void run(const triangular_job<T>& p) const {
         if (p.n <= how.blocks.kc) return diagonal(p);
         // Whole row panels on each side, for when the halves lie along the vectors.
-        const index_t half = p.n > 4 * how.mr ? (p.n / 2 + how.mr / 2) / how.mr * how.mr : p.n / 2;
+        const index_t mr = how.by->mr;
+        const index_t half = p.n > 4 * mr ? (p.n / 2 + mr / 2) / mr * mr : p.n / 2;
         // The columns of X in `source` contribute to those in `target`.
         const range source = p.stored == part::upper ? range{0, half} : range{half, p.n};
         const range target = p.stored == part::upper ? range{half, p.n} : range{0, half};
@@ -50,7 +51,7 @@ struct recursion {
         }
     }
 
-    static triangular_problem<T> within(triangular_problem<T> p, range cols, T alpha) {
+    static triangular_job<T> within(triangular_job<T> p, range cols, T alpha) {
         p.n = cols.size();
         p.x = p.x.from(0, cols.first);
         p.t = p.t.from(cols.first, cols.first);
@@ -58,49 +59,47 @@ struct recursion {
         return p;
     }
 
-    void update(const triangular_problem<T>& p, range source, range target, T alpha, T beta) const {
-        const problem<T> between{{.m = p.m,
-                                  .n = target.size(),
-                                  .k = source.size(),
-                                  .a = {p.x.at(0, source.first), p.x.rs, p.x.cs},
-                                  .b = p.t.from(source.first, target.first),
-                                  .c = p.x.from(0, target.first),
-                                  .alpha = alpha,
-                                  .beta = beta,
-                                  .conj_b = p.conj}};
+    void update(const triangular_job<T>& p, range source, range target, T alpha, T beta) const {
+        const problem between = problem_of<T>({.m = p.m,
+                                               .n = target.size(),
+                                               .k = source.size(),
+                                               .a = {p.x.at(0, source.first), p.x.rs, p.x.cs},
+                                               .b = p.t.from(source.first, target.first),
+                                               .c = p.x.from(0, target.first),
+                                               .alpha = alpha,
+                                               .beta = beta,
+                                               .conj_b = p.conj});
         execute(between, make_plan(between, r), r, threads);
     }
 
-    void diagonal(const triangular_problem<T>& p) const {
-        const auto block = [&](const triangular_problem<T>& some) {
+    void diagonal(const triangular_job<T>& p) const {
+        const auto block = [&](const triangular_job<T>& some) {
             run_diagonal_block(some, *r.tuning, how.copy_b);
         };
         if (r.threads == 1) return block(p);
-        for_each_task(p, make_plan(p, r), threads, block);
+        for_each_task(p, plan_triangular(p.m, operand_of(p.t, p.n, p.n), r), threads, block);
     }
 };
 
-}  // namespace
-
 template <class T>
-void execute(const triangular_problem<T>& p, const plan& how, const resources& r,
-             executor* threads) noexcept {
-    if (p.m == 0 || p.n == 0) return;
-    if (p.alpha == T{}) {
-        const problem<T> zero{
-            {.m = p.m, .n = p.n, .k = 0, .a = {}, .b = {}, .c = p.x, .alpha = T{}, .beta = T{}}};
-        return execute(zero, make_plan(zero, r), r, threads);
-    }
+void run(const problem& given, const plan& how, const resources& r, executor* threads) {
+    // A triangle on the left is one on the right of the transposed problem.
+    const operand x = how.transpose ? transposed(given.c) : given.c;
+    const operand t = how.transpose ? transposed(given.a) : given.b;
+    const triangular_job<T> p{
+        given.op == operation::trsm, x.rows,      x.cols,         x.as<T>(), t.as<const T>(), t.stored,
+        given.alpha.as<T>(),         t.conjugate, t.unit_diagonal};
     recursion<T> halves{how, r, threads};
     halves.r.threads = how.task_m < p.m ? 1 : how.threads;
     // Where threads may change the shape of the products, nothing that decides the bits may follow it.
-    if (p.m > r.tuning->get<T>().companion->mr) halves.r.forced.no_dot = halves.r.forced.plain_kc = true;
-    for_each_task(p, how, threads, [&](const triangular_problem<T>& some) { halves.run(some); });
+    if (p.m > r.tuning->sums_of<T>().panel_rows) halves.r.forced.no_dot = halves.r.forced.plain_kc = true;
+    for_each_task(p, how, threads, [&](const triangular_job<T>& some) { halves.run(some); });
 }
 
-template void execute(const triangular_problem<float>&, const plan&, const resources&, executor*) noexcept;
-template void execute(const triangular_problem<double>&, const plan&, const resources&, executor*) noexcept;
-template void execute(const triangular_problem<cfloat>&, const plan&, const resources&, executor*) noexcept;
-template void execute(const triangular_problem<cdouble>&, const plan&, const resources&, executor*) noexcept;
+}  // namespace
+
+void execute_triangular(const problem& p, const plan& how, const resources& r, executor* threads) noexcept {
+    with_blas_type(p.sum, [&]<class T>(T) { run<T>(p, how, r, threads); });
+}
 
 }  // namespace pentad::detail

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frame/api/footprint.hpp"
+#include "frame/api/overlap.hpp"
 #include "frame/opencl/runtime.hpp"
 
 namespace pentad::opencl::detail {
@@ -17,12 +17,15 @@ cl_mem root_of(cl_mem buffer) {
 }
 
 // Its address is the offset of its first byte in the root buffer.
-pentad::detail::footprint footprint_of(const operand& x) {
-    pentad::detail::footprint covered(x.name, pentad::col_major<char>(nullptr, x.length, x.lines, x.ld));
-    covered.element_bytes = x.element_size;
-    covered.address =
+pentad::detail::operand footprint_of(const operand& x) {
+    const size_t offset =
         property<size_t>(clGetMemObjectInfo, x.buffer, CL_MEM_OFFSET) + x.offset * x.element_size;
-    return covered;
+    return {reinterpret_cast<const void*>(offset),
+            x.length,
+            x.lines,
+            1,
+            x.ld,
+            {.bytes = static_cast<std::uint8_t>(x.element_size)}};
 }
 
 }  // namespace

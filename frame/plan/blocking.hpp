@@ -12,98 +12,101 @@ inline index_t fitting_in(const shape& s, index_t bytes, index_t other_extent, i
 
 /// A short k leaves room in L2 for more rows, and C is then walked down longer columns.
 inline void block_packed(plan& how, const shape& s) {
-    how.blocks.mc = even_block(how.task_m, s.limits.mc * std::max<index_t>(s.limits.kc / s.kc, 1), s.mr);
-    if (how.sharing != split::shared_b) how.blocks.nc = even_block(how.task_n, s.limits.nc, s.nr);
+    const blocksizes& limits = s.tuned.blocks;
+    how.blocks.mc = even_block(how.task_m, limits.mc * std::max<index_t>(limits.kc / s.kc, 1), s.mr);
+    if (how.sharing != split::shared_b) how.blocks.nc = even_block(how.task_n, limits.nc, s.nr);
 }
 
 inline void block_dot(plan& how, const shape& s) {
-    using namespace thresholds;
-    how.copy_b = !s.b.runs_along_k() || s.widens() || s.r.forced.copy_b == 1;
+    how.copy_b = !s.b.runs_along_k() || s.b.converts || s.r.forced.copy_b == 1;
     how.a = s.a.runs_along_k() ? a_access::in_place : a_access::copied;
     how.prefetch_a = s.is_large(s.a);
-    how.blocks.nc = std::min(how.task_n, fitting_in(s, room_in(s.caches().l2), s.kc, 1));
-    how.blocks.mc = std::min(how.task_m, fitting_in(s, side_buffer_bytes(s.caches()), how.blocks.nc, 4));
+    how.blocks.nc = std::min(how.task_n, fitting_in(s, s.l2_room, s.kc, 1));
+    how.blocks.mc = std::min(how.task_m, fitting_in(s, s.side_buffer_bytes(), how.blocks.nc, 4));
 }
 
 /// The paused sums stay in L2.
 inline void block_stream(plan& how, const shape& s) {
-    using namespace thresholds;
-    how.blocks.nc = even_block(how.task_n, stream_max_cols, s.nr);
+    const thresholds& t = s.t;
+    how.blocks.nc = even_block(how.task_n, t.stream_max_cols, s.nr);
     const index_t chains = std::min(how.task_n, how.blocks.nc) * s.parts;
-    how.blocks.mc = even_block(how.task_m, fitting_in(s, side_buffer_bytes(s.caches()), chains, s.mr), s.mr);
+    how.blocks.mc = even_block(how.task_m, fitting_in(s, s.side_buffer_bytes(), chains, s.mr), s.mr);
 
-    const bool in_l3 = stays_in(s.caches().l3, s.bytes(s.a.extent, s.k));
+    const bool in_l3 = s.a.bytes(s.a.extent, s.k) <= room_in(*s.r.tuning, s.caches().l3);
     // A single column is bound by its loads, and the hardware keeps up with L3 unaided.
     how.prefetch_a = !in_l3 || how.task_n > 1;
     // More than two tiles use A slowly enough for memory to deliver twice the columns.
-    how.k_run = how.task_n > 2 * s.nr        ? 2 * columns_from_memory
-                : in_l3 && how.task_n > s.nr ? columns_from_l3
-                                             : columns_from_memory;
+    how.k_run = how.task_n > 2 * s.nr        ? 2 * t.columns_from_memory
+                : in_l3 && how.task_n > s.nr ? t.columns_from_l3
+                                             : t.columns_from_memory;
 }
 
 /// A passes through the tiles again for every few columns, so it is kept to L2, or its copy to L1 if they are
 /// few.
 inline void block_descending(plan& how, const shape& s) {
-    using namespace thresholds;
-    const bool few_columns = how.task_n <= copy_a_min_cols;
-    const bool a_thrashes =
-        !few_columns && s.kc > columns_from_memory && (s.widens() || s.is_large(s.a) || s.aliases_in_l1(s.a));
+    const thresholds& t = s.t;
+    const bool few_columns = how.task_n <= t.copy_a_min_cols;
+    const bool a_thrashes = !few_columns && s.kc > t.columns_from_memory &&
+                            (s.a.converts || s.is_large(s.a) || s.a.aliases_in_l1());
     const a_access forced = s.r.forced.a;
     const bool copies_a =
         !s.a.contiguous() || (forced == a_access::automatic ? a_thrashes : forced == a_access::copied);
     how.descends = true;
     how.a = copies_a ? a_access::copied : a_access::in_place;
-    how.copy_b = s.b.mirrored || s.widens() || s.r.forced.copy_b == 1;
-    how.prefetch_c = s.kc >= prefetch_c_min_k && s.bytes(how.task_m, how.task_n) > s.caches().l2;
+    how.copy_b = s.b.mirrored || s.b.converts || s.r.forced.copy_b == 1;
+    how.prefetch_c = s.kc >= t.prefetch_c_min_k && s.c_bytes(how.task_m, how.task_n) > s.caches().l2;
 
-    const index_t room = few_columns && copies_a ? room_in(s.caches().l1) : side_buffer_bytes(s.caches());
+    const index_t room =
+        few_columns && copies_a ? room_in(*s.r.tuning, s.caches().l1) : s.side_buffer_bytes();
     how.blocks.mc = even_block(how.task_m, fitting_in(s, room, s.kc, s.mr), s.mr);
     how.blocks.nc = how.task_n;
-    if (how.copy_b || s.has_epilogue) {
-        how.blocks.nc = std::min(
-            how.task_n, fitting_in(s, side_buffer_bytes(s.caches()), how.blocks.mc + s.kc, 3 * s.nr));
-    }
+    if (how.copy_b || s.has_epilogue)
+        how.blocks.nc =
+            std::min(how.task_n, fitting_in(s, s.side_buffer_bytes(), how.blocks.mc + s.kc, 3 * s.nr));
 }
 
 inline a_access access_to_a(const shape& s, index_t n) {
-    using namespace thresholds;
     if (!s.a.contiguous() && !s.a.prepacked) return a_access::copied;
     a_access choice = s.r.forced.a;
     if (choice == a_access::automatic) {
-        const bool is_slow_in_place = s.widens() || (s.leaves_l1(s.a) && !s.a.prepacked);
-        const index_t min_cols =
-            s.widens() || s.aliases_in_l1(s.a) || s.is_large(s.a) ? copy_a_min_cols / 2 : copy_a_min_cols;
+        const bool is_slow_in_place = s.a.converts || (s.leaves_l1(s.a) && !s.a.prepacked);
+        const bool is_very_slow = s.a.converts || s.a.aliases_in_l1() || s.is_large(s.a);
+        const index_t min_cols = is_very_slow ? s.t.copy_a_min_cols / 2 : s.t.copy_a_min_cols;
         choice =
             is_slow_in_place && n * s.parts >= min_cols ? a_access::copied_in_first_tile : a_access::in_place;
     }
-    const bool has_copying_tile = !s.widens() && !s.triangle;
+    const bool has_copying_tile = s.offers().copying_tile && !s.triangle;
     return choice == a_access::copied_in_first_tile && !has_copying_tile ? a_access::copied : choice;
 }
 
 inline void block_direct(plan& how, const shape& s) {
-    using namespace thresholds;
     if (s.can_descend() && s.r.forced.a != a_access::copied_in_first_tile) return block_descending(how, s);
+    const thresholds& t = s.t;
     const index_t m = how.task_m;
     const index_t n = how.task_n;
     const index_t l2 = s.caches().l2;
     const bool b_streams = s.is_large(s.b) && s.b.extent > s.a.extent;
-    how.prefetch_b = b_streams && !(s.b.runs_along_k() && s.bytes(1, s.kc) >= unaided_run_bytes);
-    how.prefetch_c = s.kc >= prefetch_c_min_k && !stays_in(l2, s.bytes(m, n));
+    how.prefetch_b = b_streams && !(s.b.runs_along_k() && s.b.bytes(1, s.kc) >= t.unaided_run_bytes);
+    how.prefetch_c = s.kc >= t.prefetch_c_min_k && !s.stays_in_l2(s.c_bytes(m, n));
 
     const bool b_thrashes =
-        !s.b.runs_along_k() && m > s.mr && (s.is_large(s.b) || (s.aliases_in_l1(s.b) && s.leaves_l1(s.b)));
-    how.copy_b = s.b.mirrored || s.widens() || (s.r.forced.copy_b < 0 ? b_thrashes : s.r.forced.copy_b == 1);
+        !s.b.runs_along_k() && m > s.mr && (s.is_large(s.b) || (s.b.aliases_in_l1() && s.leaves_l1(s.b)));
+    how.copy_b =
+        s.b.mirrored || s.b.converts || (s.r.forced.copy_b < 0 ? b_thrashes : s.r.forced.copy_b == 1);
     how.a = access_to_a(s, n);
-    const bool first_tile_hides_a =
-        how.a == a_access::copied_in_first_tile && s.bytes(s.a.extent, s.k) <= nearby_bytes(s.caches());
-    how.prefetch_a = s.is_large(s.a) && !b_streams && !first_tile_hides_a;
+    const auto a_is_nearby = [&] {
+        return s.a.bytes(s.a.extent, s.k) <=
+               std::min(share_of(l2, t.nearby_share), room_in(*s.r.tuning, s.caches().l3));
+    };
+    how.prefetch_a =
+        s.is_large(s.a) && !b_streams && !(how.a == a_access::copied_in_first_tile && a_is_nearby());
 
     how.blocks.mc = round_up(m, s.mr);
     how.blocks.nc = n;
-    if (b_streams || !stays_in(l2, s.bytes(n, s.kc))) {
+    if (b_streams || !s.stays_in_l2(s.b.bytes(n, s.kc))) {
         // Three times NR is a whole number of tiles at every height.
         const index_t cols =
-            fitting_in(s, b_streams ? streaming_block_bytes(s.caches()) : room_in(l2), s.kc, 3 * s.nr);
+            fitting_in(s, b_streams ? share_of(l2, t.streaming_block_share) : s.l2_room, s.kc, 3 * s.nr);
         how.blocks.nc = std::min(n, even_block(n, cols, 3 * s.nr));
     }
     if (how.blocks.nc < n) how.blocks.mc = even_block(m, fitting_in(s, l2, s.kc, s.mr), s.mr);

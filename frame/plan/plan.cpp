@@ -1,24 +1,30 @@
-// Plans a product, step by step: the order of its sums, its path, its threads, and then its blocks.
+// Plans a product, step by step: its method, the order of its sums, its path, its threads, and then its
+// blocks.
 #include "frame/plan/plan.hpp"
 
 #include "frame/plan/blocking.hpp"
 #include "frame/plan/route.hpp"
 #include "frame/plan/sharing.hpp"
 #include "frame/plan/summation.hpp"
+#include "frame/plan/triangular_plan.hpp"
 
 namespace pentad::detail {
 namespace {
 
-void choose(plan& how, shape& s, index_t prepacked_kc) {
-    const bool dot = wants_dot(s);
-    how.blocks.kc = dot ? dot_k_block(s) : prepacked_kc > 0 ? prepacked_kc : chain_k_block(s);
+void choose(plan& how, shape& s, const problem& p) {
+    const bool was_prepacked = p.a.was_prepacked || p.b.was_prepacked;
+    const prepacked* packed = p.a.packed != nullptr ? p.a.packed : p.b.packed;
+    const bool dot = !was_prepacked && wants_dot(s);
+    how.blocks.kc = dot ? dot_k_block(s) : packed != nullptr ? packed->kc : chain_k_block(s, was_prepacked);
     s.kc = std::max<index_t>(std::min(s.k, how.blocks.kc), 1);
 
-    how.transpose = dot ? s.b.extent > s.a.extent : wants_transpose(s);
-    if (how.transpose) std::swap(s.a, s.b);
+    if (wants_transpose(s, dot)) {
+        how.transpose = true;
+        std::swap(s.a, s.b);
+    }
     how.route = s.k == 0 ? path::scale : dot ? path::dot : chain_route(s);
     const bool takes_any_c = (dot || s.k == 0) && !s.has_epilogue && !s.triangle;
-    how.stage_c = !s.has_c || !(s.a.contiguous_in_c() || takes_any_c);
+    how.stage_c = !s.stores_sums || !(s.a.contiguous_in_c() || takes_any_c);
 
     how.cycles = estimated_cycles(s, s.a, s.b, dot) / (s.triangle ? 2 : 1);
     share(how, s);
@@ -39,85 +45,98 @@ bool is_unblocked(const plan& how) {
            !prefetches && how.blocks.mc >= how.task_m && how.blocks.nc >= how.task_n;
 }
 
-template <class T>
-bool is_plain(const problem<T>& p) {
-    const auto plain = [](const operand_traits<T>& x) {
-        return x.stored == part::whole && x.packed == nullptr;
-    };
-    return std::is_same_v<T, sum_t<T>> && plain(p.a_traits) && plain(p.b_traits) &&
-           p.updated == part::whole && p.after == nullptr;
+/// Whether the tiles could take the operands as the caller gave them.
+bool is_plain(const problem& p, const method& by) {
+    return p.is_standard() && p.a.stored == part::whole && p.b.stored == part::whole &&
+           p.c.stored == part::whole && p.stores_sums() && by.enter == nullptr;
 }
 
-template <class T>
-bool try_plan_tiny(plan& how, const product<T>& p, const resources& r) {
+bool try_plan_tiny(plan& how, const problem& p, const tuned_method& tuned, const resources& r) {
     if (r.forced.route != path::tiny && (r.forced.route != path::automatic || r.forced.all_threads))
         return false;
-    const tuned_kernel<T>& tuned = r.tuning->get<T>();
-    if (!(p.c.rs == 1 ? is_tiny(p, tuned) : is_tiny(transposed(p), tuned))) return false;
+    const thresholds& t = r.tuning->planner;
+    // Any element type will do for the extents and strides.
+    product<float> strides{
+        p.m(), p.n(), p.k(), {nullptr, p.a.rs, p.a.cs}, {nullptr, p.b.rs, p.b.cs}, {nullptr, p.c.rs, p.c.cs},
+        1,     0};
+    if (p.c.rs != 1) strides = transposed(strides);
+    if (!is_tiny(strides, tuned, t, p.sum.parts)) return false;
     how.route = path::tiny;
     how.unblocked = true;
     how.transpose = p.c.rs != 1;
-    how.cycles = thresholds::tiny_call_cycles + p.m * p.n * p.k * parts<T> / (2 * tuned.kernel->slots->lanes);
-    how.task_m = how.blocks.mc = how.transpose ? p.n : p.m;
-    how.task_n = how.blocks.nc = how.transpose ? p.m : p.n;
-    how.task_k = how.blocks.kc = p.k;
+    how.cycles = t.tiny_call_cycles + p.m() * p.n() * p.k() * p.sum.parts / (index_t{2} * tuned.by->lanes);
+    how.task_m = how.blocks.mc = strides.m;
+    how.task_n = how.blocks.nc = strides.n;
+    how.task_k = how.blocks.kc = p.k();
     return true;
 }
 
-template <class T>
-shape shape_of(const problem<T>& p, const gemm_kernel<T>& kernel, const resources& r) {
-    const kernel_slots<T>* slots = kernel.slots;
-    const bool has_direct = slots != nullptr && slots->row_panel != nullptr;
-    const bool has_c = p.c.data != nullptr || p.after == nullptr || p.after->on_tile == nullptr;
-    return {.a = {p.m, p.a.rs, p.a.cs, has_c ? p.c.rs : 1, p.a_traits.stored != part::whole,
-                  p.a_traits.packed != nullptr},
-            .b = {p.n, p.b.cs, p.b.rs, has_c ? p.c.cs : 1, p.b_traits.stored != part::whole,
-                  p.b_traits.packed != nullptr},
-            .k = p.k,
-            .element_bytes = sizeof(T),
-            .sum_bytes = sizeof(sum_t<T>),
-            .parts = parts<T>,
-            .triangle = p.updated != part::whole,
-            .masks_diagonal = p.updated != part::whole && !p.mirrored_product,
-            .has_epilogue = p.after != nullptr,
-            .has_c = has_c,
-            .mr = kernel.mr,
-            .nr = kernel.nr,
-            .lanes = has_direct ? slots->lanes : std::max(kernel.mr / 3, 1),
-            .group = slots != nullptr ? slots->a_format.group : 1,
-            .has_direct = has_direct,
-            .has_fold = slots != nullptr && slots->fold != nullptr,
-            .limits = r.tuning->get<T>().blocks,
-            .r = r};
+shape shape_of(const problem& p, const tuned_method& tuned, const resources& r) {
+    const bool stores_sums = p.stores_sums();
+    const auto factor = [&](const operand& x, index_t extent, index_t stride, index_t k_stride,
+                            index_t c_stride) -> shape::factor {
+        return {extent,
+                stride,
+                k_stride,
+                stores_sums ? c_stride : 1,
+                x.type.bytes,
+                x.stored != part::whole,
+                x.packed != nullptr,
+                x.type != p.sum};
+    };
+    const bool triangle = p.c.stored != part::whole;
+    return {.a = factor(p.a, p.m(), p.a.rs, p.a.cs, p.c.rs),
+            .b = factor(p.b, p.n(), p.b.cs, p.b.rs, p.c.cs),
+            .k = p.k(),
+            .sum_bytes = p.sum.bytes,
+            .parts = p.sum.parts,
+            .triangle = triangle,
+            .masks_diagonal = triangle && !is_among(p.op, rank_updates),
+            .has_epilogue = p.after != nullptr || !stores_sums,
+            .stores_sums = stores_sums,
+            .may_turn = p.a.type == p.b.type,
+            .mr = tuned.by->mr,
+            .nr = tuned.by->nr,
+            .lanes = tuned.by->lanes,
+            .tuned = tuned,
+            .r = r,
+            .t = r.tuning->planner,
+            .l2_room = room_in(*r.tuning, r.tuning->caches.l2)};
+}
+
+plan plan_product(const problem& p, const resources& r) {
+    const tuned_method& tuned = cheapest_method(p, r);
+    plan how{.by = tuned.by};
+    const bool plain = is_plain(p, *tuned.by);
+    if (p.c.empty() || (plain && try_plan_tiny(how, p, tuned, r))) return how;
+
+    shape s = shape_of(p, tuned, r);
+    // Where the types differ, the method says which operand is its A.
+    how.transpose = p.a.type != tuned.by->a.type;
+    if (how.transpose) std::swap(s.a, s.b);
+    choose(how, s, p);
+    how.unblocked = plain && is_unblocked(how) && (how.route == path::dot || tuned.offers.tiny);
+    return how;
+}
+
+plan plan_with_triangle(const problem& p, const resources& r) {
+    const bool is_on_left = p.a.stored != part::whole;
+    plan how = is_on_left ? plan_triangular(p.n(), p.a, r) : plan_triangular(p.m(), p.b, r);
+    how.transpose = is_on_left;
+    return how;
 }
 
 }  // namespace
 
-template <class T>
-plan make_plan(const problem<T>& p, const resources& r) noexcept {
-    const tuned_kernel<T>& tuned = r.tuning->get<T>();
-    const prepacked<T>* packed = p.a_traits.packed != nullptr ? p.a_traits.packed : p.b_traits.packed;
-    plan how;
-    how.by_companion = std::is_same_v<T, bfloat16> && tuned.kernel->slots->a_format.group > 1 &&
-                       packed == nullptr && r.forced.route != path::packed &&
-                       std::min(p.m, p.n) <= thresholds::grouped_min_extent;
-    const gemm_kernel<T>& kernel = how.by_companion ? *tuned.companion : *tuned.kernel;
-    how.kernel_name = kernel.name;
-    how.mr = kernel.mr;
-    how.nr = kernel.nr;
-    if (p.m == 0 || p.n == 0 || (is_plain(p) && try_plan_tiny<T>(how, p, r))) return how;
-
-    shape s = shape_of(p, kernel, r);
-    choose(how, s, packed != nullptr ? packed->kc : 0);
-    how.unblocked = is_plain(p) && is_unblocked(how);
-    return how;
+plan make_plan(const problem& p, const resources& r) noexcept {
+    return is_among(p.op, triangular_operations) ? plan_with_triangle(p, r) : plan_product(p, r);
 }
 
 plan shrunk(plan how) noexcept {
     how.threads = how.teams = 1;
     how.sharing = split::blocks;
-    how.task_m = how.blocks.mc = how.mr;
-    how.task_n = how.blocks.nc = how.nr;
+    how.task_m = how.blocks.mc = how.by->mr;
+    how.task_n = how.blocks.nc = how.by->nr;
     return how;
 }
 
@@ -131,12 +150,5 @@ const char* name_of(split sharing) noexcept {
     static constexpr const char* names[] = {"automatic", "blocks", "shared-b", "depth"};
     return names[static_cast<int>(sharing)];
 }
-
-template plan make_plan(const problem<float>&, const resources&) noexcept;
-template plan make_plan(const problem<double>&, const resources&) noexcept;
-template plan make_plan(const problem<cfloat>&, const resources&) noexcept;
-template plan make_plan(const problem<cdouble>&, const resources&) noexcept;
-template plan make_plan(const problem<bfloat16>&, const resources&) noexcept;
-template plan make_plan(const problem<int8>&, const resources&) noexcept;
 
 }  // namespace pentad::detail

@@ -1,100 +1,123 @@
-// What the engine is asked to compute. The arguments have been checked by now.
+// The one description of a call: C = alpha A B + beta C, or X = alpha T X and its like.
+//
+// BLAS, C and C++ all state their arguments differently. Each is brought to a `problem` once, and the checks,
+// the log, the providers, the planner and the loops all read that. It has no C++ element type, so they are
+// compiled once. It stays the way round that the caller gave it; only a plan may turn it. The price is
+// filling in about 250 bytes, which is why a tiny product goes around it.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
-#include "kernels/slots.hpp"
+#include "frame/plan/operations.hpp"
+#include "kernels/epilogue.hpp"
+#include "kernels/tile_arguments.hpp"
 
 namespace pentad::detail {
 
-/// The part of a square matrix that is stored, or that is to be updated.
-enum class part : std::uint8_t { whole, lower, upper };
-
-constexpr part transposed(part p) {
-    if (p == part::whole) return p;
-    return p == part::lower ? part::upper : part::lower;
-}
-
-/// An operand packed ahead of time by `prepack`, seen as extent x k whichever side it stands on.
-template <class T>
+/// An operand packed ahead of time, seen as extent x k whichever side it stands on.
 struct prepacked {
     const std::byte* panels = nullptr;
-    const gemm_kernel<T>* kernel = nullptr;
     index_t extent = 0, k = 0, kc = 0;
     index_t width = 0;  // of a micropanel
-    panel_format format = {sizeof(T)};
+    panel_format format = {};
 };
 
-/// What an operand is, beyond its strides.
-template <class T>
-struct operand_traits {
-    part stored = part::whole;  // otherwise it is square, and the other triangle mirrors this one
-    bool hermitian = false;     // the mirror conjugates, and the diagonal is real
-    bool is_unsigned = false;   // int8 only
-    std::int32_t zero_point = 0;
-    const prepacked<T>* packed = nullptr;  // stands in for the data, on at most one side
-};
-
-/// What happens to each element of C after its last k block, exactly once.
-template <class T>
-struct epilogue {
-    pointwise<T> builtin = {};  // float and double only
-    /// Called after `builtin`, from any thread, for disjoint m x n tiles whose corner is C(i, j).
-    void (*on_tile)(void* state, strided<T> tile, index_t m, index_t n, index_t i,
-                    index_t j) noexcept = nullptr;
-    void* state = nullptr;
-};
-
-/// gemm, symm, hemm, gemmt, syrk or herk. Any of m, n, k and alpha may be zero, and any strides are allowed.
-/// When c.data is null and there is an `on_tile`, beta is 0 and the sums reach only that callback.
-template <class T>
-struct problem : product<T> {
-    operand_traits<T> a_traits = {}, b_traits = {};
-    part updated = part::whole;  // of C
-    bool real_diagonal = false;  // herk, her2k: ignore and then clear the imaginary part of C's diagonal
-    /// The other triangle of A B holds only values that the operation computes anyway (syrk, syr2k), so
-    /// computing it in passing raises no false flag.
-    bool mirrored_product = false;
-    const epilogue<sum_t<T>>* after = nullptr;
-};
-
-/// C' = B' A'. The epilogue is left as it is: it still speaks of C.
-template <class T>
-problem<T> transposed(const problem<T>& p) {
-    problem<T> t = p;
-    static_cast<product<T>&>(t) = transposed(static_cast<const product<T>&>(p));
-    t.a_traits = p.b_traits, t.b_traits = p.a_traits;
-    t.a_traits.stored = transposed(p.b_traits.stored), t.b_traits.stored = transposed(p.a_traits.stored);
-    t.updated = transposed(p.updated);
-    return t;
-}
-
-/// trmm or trsm, in place: X = alpha X T, or X = alpha X inverse(T). X is m x n and T is n x n.
-/// For a T on the left, pass both transposed.
-template <class T>
-struct triangular_problem {
-    bool solves;
-    index_t m, n;
-    strided<T> x;
-    strided<const T> t;
-    part stored;
-    T alpha;
-    bool conj = false, unit_diagonal = false;
-};
-
-/// `count` problems that differ only in their addresses. An operand's arrays or strides replace its data.
-template <class T>
+/// Where one operand's items are. Pointers, if there are any, replace its data.
 struct batch_operand {
-    T* const* pointers = nullptr;  // when null, problem i is at data + i * stride
-    index_t stride = 0;
+    const void* pointers = nullptr;  // an array of pointers to elements
+    index_t stride = 0;              // in elements
+
+    const void* address(const operand& first, index_t item) const {
+        if (pointers != nullptr) return static_cast<const void* const*>(pointers)[item];
+        if (first.data == nullptr) return nullptr;
+        return static_cast<const std::byte*>(first.data) + item * stride * first.type.bytes;
+    }
 };
 
-template <class T>
+/// `count` problems that differ only in their addresses.
 struct batch {
     index_t count = 0;
-    batch_operand<const T> a = {}, b = {};
-    batch_operand<sum_t<T>> c = {};
+    batch_operand a = {}, b = {}, c = {};
 };
+
+/// A and B are the factors from left to right, whatever BLAS calls them:
+///
+///     symm, hemm      one is square, and has a `stored` triangle
+///     rank updates    B is a transpose, and C has a `stored` triangle; a rank-2k update adds
+///     `second_product` trmm, trsm      one has a `stored` triangle, and the other is C itself
+///
+/// Any extent and alpha may be zero, and any strides are allowed. At most one operand is prepacked.
+struct problem {
+    operation op;
+    element_type sum;
+    operand a, b, c;
+    any_scalar alpha, beta;  // of the sums' type if the tiles apply them, and otherwise of the epilogue's
+    const epilogue* after = nullptr;
+    const batch* items = nullptr;
+
+    index_t m() const { return c.rows; }
+    index_t n() const { return c.cols; }
+    index_t k() const { return a.cols; }
+
+    bool multiplies_anything() const { return !c.empty() && k() > 0 && !alpha.is_zero; }
+
+    /// Whether the tiles add their sums to C. If not, the sums go to a buffer, and the epilogue writes C.
+    /// Integer tiles can neither scale nor finish.
+    bool stores_sums() const {
+        return c.type == sum &&
+               (!sum.is_integer || (after == nullptr && alpha.is_one && (beta.is_zero || beta.is_one)));
+    }
+
+    /// Whether BLAS could have asked for it: all is of one type, and nothing is packed or fused.
+    bool is_standard() const {
+        return a.type == sum && b.type == sum && after == nullptr && !a.was_prepacked && !b.was_prepacked;
+    }
+
+    /// One problem of a batch.
+    problem item(index_t number) const {
+        problem one = *this;
+        one.a.data = items->a.address(a, number);
+        one.b.data = items->b.address(b, number);
+        one.c.data = items->c.address(c, number);
+        one.items = nullptr;
+        return one;
+    }
+};
+
+template <class T>
+[[gnu::always_inline]] inline problem problem_of(const product<T>& p) {
+    return {operation::gemm,
+            type_of<sum_t<T>>,
+            operand_of(p.a, p.m, p.k, p.conj_a),
+            operand_of(p.b, p.k, p.n, p.conj_b),
+            operand_of(p.c, p.m, p.n),
+            p.alpha,
+            p.beta};
+}
+
+/// C' = B' A'. The epilogue and the batch are left as they are.
+inline problem transposed(const problem& p) {
+    return {p.op,    p.sum,  transposed(p.b), transposed(p.a), transposed(p.c),
+            p.alpha, p.beta, p.after,         p.items};
+}
+
+/// Takes the second factor of a rank update to the matrix that it mirrors, and back.
+inline operand mirrored(const operand& x, operation op) {
+    operand other = transposed(x);
+    other.conjugate = x.conjugate != is_among(op, hermitian_operations);
+    return other;
+}
+
+/// What a rank-2k update adds after its first product.
+inline problem second_product(const problem& p) {
+    problem second = p;
+    second.a = mirrored(p.b, p.op);
+    second.b = mirrored(p.a, p.op);
+    with_blas_type(p.sum, [&]<class T>(T) {
+        second.beta = T{1};
+        if constexpr (is_complex<T>) {
+            if (p.op == operation::her2k) second.alpha = std::conj(p.alpha.as<T>());
+        }
+    });
+    return second;
+}
 
 }  // namespace pentad::detail

@@ -1,9 +1,9 @@
-// What the cost model knows of a product, whatever its element type.
+// What the planner's steps know of a product and of the method that is to compute it.
 #pragma once
 
+#include "frame/plan/caches.hpp"
 #include "frame/plan/plan.hpp"
 #include "frame/plan/range.hpp"
-#include "frame/plan/thresholds.hpp"
 
 namespace pentad::detail {
 
@@ -13,41 +13,50 @@ struct shape {
         index_t extent;
         index_t stride, k_stride;
         index_t c_stride;  // along the same index
+        index_t element_bytes;
         bool mirrored, prepacked;
+        bool converts;  // its elements have another type than the sums
 
         bool contiguous() const { return (stride == 1 || extent == 1) && !mirrored; }
         bool runs_along_k() const { return k_stride == 1 && !mirrored && !prepacked; }
         bool contiguous_in_c() const { return c_stride == 1 || extent == 1; }
+        bool aliases_in_l1() const { return detail::aliases_in_l1(k_stride * element_bytes); }
+        index_t bytes(index_t rows, index_t depth) const {
+            return capped(rows) * capped(depth) * element_bytes;
+        }
     };
 
     factor a, b;
     index_t k;
-    index_t element_bytes, sum_bytes, parts;
-    bool triangle, masks_diagonal, has_epilogue, has_c;
+    index_t sum_bytes, parts;
+    bool triangle, masks_diagonal, has_epilogue, stores_sums;
+    bool may_turn;  // the method takes either operand as its A
 
-    index_t mr, nr, lanes, group;  // of the kernel
-    bool has_direct, has_fold;
-    blocksizes limits;
+    index_t mr, nr, lanes;
+    const tuned_method& tuned;
     const resources& r;
+    const thresholds& t;
+    index_t l2_room;
 
     index_t kc = 1;  // the longest k block, once k is cut
 
+    const offered_tiles& offers() const { return tuned.offers; }
     const cache_sizes& caches() const { return r.tuning->caches; }
+    index_t side_buffer_bytes() const { return share_of(caches().l2, t.side_buffer_share); }
+
     const factor& wide() const { return b.extent > a.extent ? b : a; }
     const factor& thin() const { return b.extent > a.extent ? a : b; }
-    bool widens() const { return element_bytes < sum_bytes; }
 
-    index_t bytes(index_t rows, index_t cols) const {
-        return thresholds::capped(rows) * thresholds::capped(cols) * element_bytes;
+    index_t c_bytes(index_t rows, index_t cols) const { return capped(rows) * capped(cols) * sum_bytes; }
+    bool stays_in_l2(index_t bytes) const { return bytes <= l2_room; }
+    bool is_large(const factor& x) const { return !stays_in_l2(x.bytes(x.extent, k)); }
+    bool leaves_l1(const factor& x) const { return kc > columns_that_l1_holds(x.k_stride * x.element_bytes); }
+
+    /// Whether the direct tiles should run down the columns of C.
+    bool can_descend() const {
+        const index_t longest_k = (b.extent <= t.descending_few_cols ? 2 : 1) * t.descending_max_k;
+        return a.extent >= 3 * mr && k <= longest_k && !triangle && !a.prepacked;
     }
-    bool is_large(const factor& x) const { return !thresholds::stays_in(caches().l2, bytes(x.extent, k)); }
-    bool aliases_in_l1(const factor& x) const {
-        return thresholds::aliases_in_l1(x.k_stride * element_bytes);
-    }
-    bool leaves_l1(const factor& x) const {
-        return kc > thresholds::columns_that_l1_holds(x.k_stride * element_bytes);
-    }
-    bool can_descend() const { return descends(a.extent, b.extent, k, mr) && !triangle && !a.prepacked; }
 };
 
 }  // namespace pentad::detail

@@ -8,6 +8,11 @@ namespace pentad::detail {
 /// The threads that `cycles` of work pay for.
 int threads_for(index_t cycles, const resources& r) noexcept;
 
+/// Whether they are over sooner than a sleeping thread wakes.
+inline bool is_brief(index_t cycles, const resources& r) noexcept {
+    return cycles < r.tuning->planner.wake_cycles && !r.forced.all_threads;
+}
+
 /// Sets the threads, the split and the task extents of a plan that has its path, KC, cycles and `stage_c`.
 void share(plan& how, const shape& s) noexcept;
 

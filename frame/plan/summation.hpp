@@ -1,53 +1,85 @@
-// The choices that decide the bits: where k is cut, and whether dot tiles run. They read only the shape, the
-// transposition and the config's kernel and KC, never threads, caches or a leading dimension.
+// The choices that decide the bits: which method runs, where k is cut, and whether dot tiles run. They read
+// only the shape, the transposition and the config, never threads, caches or a leading dimension.
 #pragma once
 
+#include <numeric>
+
 #include "frame/plan/shape.hpp"
+#include "frame/plan/tiny.hpp"
 
 namespace pentad::detail {
 
+/// In small fractions of a cycle. A method with only a microkernel must first pass over the wide operand to
+/// pack it, which a thin product has too few multiply-adds to repay.
+inline index_t cost_of(const tuned_method& tuned, const problem& p, const thresholds& t) {
+    constexpr index_t fractions = 1024;
+    constexpr index_t dwarfs_entry = index_t{1} << 30U;  // elements of the wide operand
+    const element_type wide_type = p.n() > p.m() ? p.b.type : p.a.type;
+    const index_t elements = std::min(capped(std::max(p.m(), p.n())) * capped(p.k()), dwarfs_entry);
+    const index_t multiplying = capped(std::min(p.m(), p.n())) * fractions / tuned.by->macs_per_cycle;
+    const index_t packing =
+        tuned.offers.row_panel ? 0 : wide_type.bytes * t.packed_line_cycles * fractions / cache_line;
+    return elements * (multiplying + packing) + tuned.by->entry_cycles * fractions;
+}
+
+/// A tie goes to the later, plainer method.
+inline const tuned_method& cheapest_method(const problem& p, const resources& r) {
+    const method_list& list = r.tuning->methods_for(p.a.type, p.b.type);
+    const tuned_method* best = &list.first();
+    if (list.size == 1 || p.a.was_prepacked || p.b.was_prepacked || r.forced.route == path::packed ||
+        r.forced.plain_kc)
+        return *best;
+    for (const tuned_method& each : list.all()) {
+        if (cost_of(each, p, r.tuning->planner) <= cost_of(*best, p, r.tuning->planner)) best = &each;
+    }
+    return *best;
+}
+
 /// Even blocks, in place of full ones and a sliver. With portable bits the cuts are at multiples of KC.
-constexpr index_t k_block(index_t k, index_t kc, index_t group, bool portable_bits) {
+inline index_t k_block(index_t k, index_t kc, const method& by, bool portable_bits) {
     if (portable_bits || k <= kc) return kc;
     constexpr index_t unrolled = 16;  // whole cache lines and whole rounds of the k loop
-    return even_block(k, kc, kc % unrolled == 0 ? unrolled : group);
+    const index_t group = std::lcm(by.a.format.group, by.b.format.group);
+    const index_t both = std::lcm(unrolled, group);
+    return even_block(k, kc, kc % both == 0 ? both : group);
 }
 
 /// The long side must run along k. The short one is copied if it does not, so its strides do not matter.
 inline bool wants_dot(const shape& s) {
     const forcing& forced = s.r.forced;
-    if (!s.has_direct || s.r.tuning->portable_bits || forced.no_dot || s.masks_diagonal || s.k < s.lanes)
+    if (!s.offers().dot || s.r.tuning->portable_bits || forced.no_dot || s.masks_diagonal || s.k < s.lanes)
         return false;
     const auto& wide = s.wide();
     const auto& thin = s.thin();
-    if (thin.mirrored || thin.prepacked || wide.prepacked) return false;
+    if (thin.mirrored || (!s.may_turn && s.b.extent > s.a.extent)) return false;
     // Of two equal sides either may be called the long one, so both must qualify.
     if (wide.extent > 1 && !(wide.runs_along_k() && (wide.extent > thin.extent || thin.runs_along_k())))
         return false;
     if (forced.route != path::automatic && forced.route != path::tiny) return forced.route == path::dot;
-    return thresholds::suits_dot(s.a.extent, s.b.extent, s.k, s.lanes, s.parts);
+    return suits_dot(s.t, s.a.extent, s.b.extent, s.k, s.lanes, s.parts);
 }
 
 /// No block is shorter than a vector.
 inline index_t dot_k_block(const shape& s) {
-    index_t kc = even_block(s.k, std::max(thresholds::longest_run_bytes / s.sum_bytes, s.lanes), s.lanes);
+    index_t kc = even_block(s.k, std::max(s.t.longest_run_bytes / s.sum_bytes, s.lanes), s.lanes);
     while (s.k > kc && s.k % kc != 0 && s.k % kc < s.lanes) kc += s.lanes;
     return kc;
 }
 
 /// A thin product whose wide operand runs along k takes a multiple of KC, to read that operand in longer
 /// runs. The thinner it is, the more of k it has room for in L2.
-inline index_t chain_k_block(const shape& s) {
-    using namespace thresholds;
+inline index_t chain_k_block(const shape& s, bool was_prepacked) {
     const bool portable = s.r.tuning->portable_bits;
     const index_t thin = s.thin().extent;
-    const bool streams_along_k = s.has_direct && s.wide().runs_along_k() && s.wide().extent > slender * thin;
+    const index_t kc = s.tuned.blocks.kc;
+    const bool streams_along_k =
+        s.offers().row_panel && s.wide().runs_along_k() && s.wide().extent > s.t.slender * thin;
     index_t multiple = 1;
-    if (streams_along_k && !portable && !s.r.forced.plain_kc) {
-        multiple = thin <= very_thin_panels * s.mr ? 4 : thin <= thin_panels * s.mr ? 2 : 1;
-        multiple = std::clamp<index_t>(longest_run_bytes / (s.limits.kc * s.sum_bytes), 1, multiple);
+    if (streams_along_k && !portable && !was_prepacked && !s.r.forced.plain_kc) {
+        multiple = thin <= s.t.very_thin_panels * s.mr ? 4 : thin <= s.t.thin_panels * s.mr ? 2 : 1;
+        multiple = std::clamp<index_t>(s.t.longest_run_bytes / (kc * s.sum_bytes), 1, multiple);
     }
-    return k_block(s.k, multiple * s.limits.kc, s.group, portable);
+    return k_block(s.k, multiple * kc, *s.tuned.by, portable);
 }
 
 }  // namespace pentad::detail

@@ -6,6 +6,7 @@
 #include "config/text.hpp"
 #include "frame/providers/blas_form.hpp"
 #include "frame/providers/choice.hpp"
+#include "frame/providers/requests.hpp"
 #include "os/shared_object.hpp"
 
 namespace pentad::detail {
@@ -103,17 +104,17 @@ routine_table find_routines(void* library, std::string_view prefix) {
 
 template <class T>
 service<T> service_of(void* library) {
-    const routine_table routines = find_routines(library, blas_prefix<T>);
+    const routine_table routines = find_routines(library, input_types[type_of<T>.id].blas_prefix);
     operation offered = {};
     for (std::size_t i = 0; i < routines.size(); ++i) {
         if (routines[i] != nullptr) offered = offered | static_cast<operation>(1U << i);
     }
     if (offered == operation{}) return {};
     const auto run = [routines](const request<T>& r) {
-        call(routines[index_of(r.op)], as_blas_form(r), &r.alpha, &r.beta);
+        call(routines[index_of(r.op)], as_blas_form(problem_of(r)), &r.alpha, &r.beta);
     };
     const auto accepts = [](const request<T>& r) {
-        const blas_form f = as_blas_form(r);
+        const blas_form f = as_blas_form(problem_of(r));
         return f.exact && std::max({f.m, f.n, f.k, f.a.ld, f.b.ld, f.c.ld}) <= INT_MAX;
     };
     return {offered, run, accepts};

@@ -5,7 +5,8 @@
 
 #include <pentad/provider.hpp>
 
-#include "frame/providers/operations.hpp"
+#include "frame/plan/operations.hpp"
+#include "kernels/elements.hpp"
 #include "os/thread_flag.hpp"
 
 namespace pentad::detail {
@@ -40,10 +41,10 @@ private:
     static inline constinit os::thread_flag active_;
 };
 
-/// Null for the built-in engine.
+/// For a request that multiplies something. Null for the built-in engine.
 template <class T>
 const provider* choose(ranking providers, const request<T>& r) {
-    if (providers.empty() || !inside_provider::may_enter() || !multiplies_anything(r)) return nullptr;
+    if (providers.empty() || !inside_provider::may_enter()) return nullptr;
     const inside_provider guard;
     for (const provider* candidate : providers) {
         const service<T>& offer = service_for<T>(*candidate);

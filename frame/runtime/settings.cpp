@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <stdexcept>
 
-#include "config/blocksize_text.hpp"
+#include "config/config_text.hpp"
 #include "config/once.hpp"
 #include "config/registry.hpp"
 #include "config/text.hpp"
@@ -58,6 +58,8 @@ settings read_settings() {
     });
     read_variable("PENTAD_BLOCKSIZES", true,
                   [&](std::string_view value) { read.tuning = with_blocksizes(read.tuning, value); });
+    read_variable("PENTAD_THRESHOLDS", true,
+                  [&](std::string_view value) { read.tuning = with_thresholds(read.tuning, value); });
     read_variable("PENTAD_VERBOSE", true, [&](std::string_view value) {
         read.verbose = is_one_of(value, {"1", "on", "yes", "true"});
         require(read.verbose || is_off(value), "expected 1 or 0");

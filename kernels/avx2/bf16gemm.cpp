@@ -1,10 +1,10 @@
 #include "kernels/avx2/isa.hpp"
 #include "kernels/generic/kernel.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern const gemm_kernel<float> avx2_sgemm;
-extern constinit const gemm_kernel<bfloat16> avx2_bf16gemm =
-    make_widening_kernel<avx2, avx2_sgemm>("avx2_bf16gemm");
+extern const typed_method<float> avx2_sgemm;
+extern constinit const typed_method<float> avx2_bf16gemm =
+    make_widening_method<avx2, bfloat16, avx2_sgemm>("avx2_bf16gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

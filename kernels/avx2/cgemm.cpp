@@ -1,8 +1,8 @@
 #include "kernels/avx2/isa.hpp"
 #include "kernels/generic/kernel.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<cfloat> avx2_cgemm = make_kernel<avx2, cfloat>("avx2_cgemm");
+extern constinit const typed_method<cfloat> avx2_cgemm = make_full_method<avx2, cfloat>("avx2_cgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -1,8 +1,8 @@
 #include "kernels/avx2/isa.hpp"
 #include "kernels/generic/kernel.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<float> avx2_sgemm = make_kernel<avx2, float>("avx2_sgemm");
+extern constinit const typed_method<float> avx2_sgemm = make_full_method<avx2, float>("avx2_sgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -1,8 +1,8 @@
 #include "kernels/avx2/isa.hpp"
 #include "kernels/generic/kernel.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<cdouble> avx2_zgemm = make_kernel<avx2, cdouble>("avx2_zgemm");
+extern constinit const typed_method<cdouble> avx2_zgemm = make_full_method<avx2, cdouble>("avx2_zgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

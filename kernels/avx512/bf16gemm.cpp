@@ -1,10 +1,10 @@
 #include "kernels/avx512/isa.hpp"
 #include "kernels/generic/kernel.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern const gemm_kernel<float> avx512_sgemm;
-extern constinit const gemm_kernel<bfloat16> avx512_bf16gemm =
-    make_widening_kernel<avx512, avx512_sgemm>("avx512_bf16gemm");
+extern const typed_method<float> avx512_sgemm;
+extern constinit const typed_method<float> avx512_bf16gemm =
+    make_widening_method<avx512, bfloat16, avx512_sgemm>("avx512_bf16gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

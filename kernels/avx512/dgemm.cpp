@@ -1,8 +1,8 @@
 #include "kernels/avx512/isa.hpp"
 #include "kernels/generic/kernel.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<double> avx512_dgemm = make_kernel<avx512, double>("avx512_dgemm");
+extern constinit const typed_method<double> avx512_dgemm = make_full_method<avx512, double>("avx512_dgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -1,7 +1,7 @@
 #include "kernels/avx512/isa.hpp"
 #include "kernels/generic/grouped.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 namespace {
 
 /// Bytes are widened to 16 bits, because vpmaddubsw saturates.
@@ -25,6 +25,7 @@ struct multiply_pairs {
 
 }  // namespace
 
-extern constinit const gemm_kernel<int8> avx512_i8gemm = make_grouped_kernel<multiply_pairs>("avx512_i8gemm");
+extern constinit const typed_method<std::int32_t> avx512_i8gemm =
+    make_grouped_method<multiply_pairs>("avx512_i8gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -1,8 +1,8 @@
 #include "kernels/avx512/isa.hpp"
 #include "kernels/generic/kernel.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<float> avx512_sgemm = make_kernel<avx512, float>("avx512_sgemm");
+extern constinit const typed_method<float> avx512_sgemm = make_full_method<avx512, float>("avx512_sgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -1,8 +1,8 @@
 #include "kernels/avx512/isa.hpp"
 #include "kernels/generic/kernel.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<cdouble> avx512_zgemm = make_kernel<avx512, cdouble>("avx512_zgemm");
+extern constinit const typed_method<cdouble> avx512_zgemm = make_full_method<avx512, cdouble>("avx512_zgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

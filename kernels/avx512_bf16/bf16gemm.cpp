@@ -1,7 +1,7 @@
 #include "kernels/avx512/isa.hpp"
 #include "kernels/generic/grouped.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 namespace {
 
 /// vdpbf16ps flushes subnormals to zero, always rounds to nearest and raises no flags.
@@ -22,7 +22,7 @@ struct multiply_pairs {
 
 }  // namespace
 
-extern constinit const gemm_kernel<bfloat16> avx512_bf16_bf16gemm =
-    make_grouped_kernel<multiply_pairs>("avx512_bf16_bf16gemm");
+extern constinit const typed_method<float> avx512_bf16_bf16gemm =
+    make_grouped_method<multiply_pairs>("avx512_bf16_bf16gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

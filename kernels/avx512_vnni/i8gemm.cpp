@@ -1,7 +1,7 @@
 #include "kernels/avx512/isa.hpp"
 #include "kernels/generic/grouped.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 namespace {
 
 /// vpdpbusd, as assembly because GCC 12 copies the sums around the intrinsic.
@@ -23,7 +23,7 @@ struct multiply_quads {
 
 }  // namespace
 
-extern constinit const gemm_kernel<int8> avx512_vnni_i8gemm =
-    make_grouped_kernel<multiply_quads>("avx512_vnni_i8gemm");
+extern constinit const typed_method<std::int32_t> avx512_vnni_i8gemm =
+    make_grouped_method<multiply_quads>("avx512_vnni_i8gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -112,5 +112,10 @@ void copy(sum_t<T>* to, index_t ld, strided<const T> from, index_t m, index_t n)
     }
 }
 
+template <class Isa, class T>
+void copy_untyped(void* to, index_t ld, strided<const void> from, index_t m, index_t n) {
+    copy<Isa>(static_cast<sum_t<T>*>(to), ld, from.as<const T>(), m, n);
+}
+
 }  // namespace
 }  // namespace pentad::kernels

@@ -13,7 +13,7 @@ template <class Isa, class T>
 struct direct {
     using sum = sum_t<T>;
     using V = widest<Isa, T>;
-    using tiles = typename kernel_slots<T>::tiles;
+    using tiles = direct_tiles<T>;
     static constexpr index_t mr = tile_rows<Isa, T>;
     static constexpr index_t lanes = V::lanes / parts<T>;
 
@@ -112,8 +112,11 @@ private:
     }
 
     PENTAD_INLINE static void in_place(const product<T>& p) noexcept {
-        if (p.m > mr && !descends(p.m, p.n, p.k, mr))
-            return row_panels(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
+        // With so short a k, a tile is over before its part of C has arrived, unless C is walked down its
+        // columns. With few columns, starting each row panel would cost as much as its tiles.
+        constexpr index_t few = 16;
+        const bool descends = p.m >= 3 * mr && p.k <= (p.n <= few ? 2 * few : few);
+        if (p.m > mr && !descends) return row_panels(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
         row_panel(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
     }
 

@@ -75,11 +75,15 @@ struct direct_tile {
     }
 };
 
+template <class T>
+using direct_tiles = void (*)(const product<sum_t<T>>&, const T* a, const sum_t<T>* b, sum_t<T>* c, index_t m,
+                              index_t n) noexcept;
+
 /// The tiles of every width for one height.
 template <class V, class T, int MV>
 struct direct_row {
     using sum = sum_t<T>;
-    using tiles = typename kernel_slots<T>::tiles;
+    using tiles = direct_tiles<T>;
 
     static constexpr bool widens =
         !std::is_same_v<T, sum>;  // bound by its loads, so more columns gain little

@@ -16,7 +16,6 @@ struct dot {
 
     static constexpr int chains = 4;  // for each column: four real rows, or two complex ones
     static constexpr int rows = chains / parts<T>;
-    static constexpr index_t lanes = V::lanes / parts<T>;
     static constexpr int max_cols = Isa::registers == 16 ? 3 : 6;
     using sums_column = column<V, chains>;
 

@@ -4,6 +4,7 @@
 
 #include "kernels/generic/grouped_pack.hpp"
 #include "kernels/generic/microkernel.hpp"
+#include "kernels/generic/requantise.hpp"
 
 namespace pentad::kernels {
 namespace {
@@ -18,7 +19,7 @@ struct grouped {
     static constexpr int mr = format::mr;
     static constexpr int nr = format::nr;
 
-    static void run(const tile_args<T>& t, const auxinfo_t& next) {
+    static void run(const tile_args<sum_t<T>>& t, const auxinfo_t& next) {
         on_whole_tile<mr, nr>(t, [&](sum_t<T>* c, index_t ldc) PENTAD_INLINE_LAMBDA {
             const index_t steps = format::words_for(t.k);
             const auto* a = reinterpret_cast<const word*>(t.a);
@@ -41,8 +42,9 @@ struct grouped {
 
 private:
     /// sum of (a - za)(b - zb) = sum of a b - zb * sum of a - za * (sum of b - k zb)
-    PENTAD_INLINE static void fold_integers(const tile<words, Dot::vectors, nr>& sums, const tile_args<T>& t,
-                                            const word* a_sums, const word* b_sums, word* c, index_t ldc) {
+    PENTAD_INLINE static void fold_integers(const tile<words, Dot::vectors, nr>& sums,
+                                            const tile_args<sum_t<T>>& t, const word* a_sums,
+                                            const word* b_sums, word* c, index_t ldc) {
         const word a_zero = t.a_zero + (std::is_unsigned_v<typename Dot::a_packed> ? 128 : 0);
         const word b_zero = t.b_zero;
         const bool adds = t.beta != 0;
@@ -60,23 +62,22 @@ private:
     }
 };
 
-template <class Dot, class G = grouped_format<Dot>>
-inline constexpr kernel_slots<typename Dot::element> grouped_slots{
-    .pack_a = &grouped_packer<Dot>::template pack<typename Dot::a_packed, G::mr>,
-    .pack_b = &grouped_packer<Dot>::template pack<typename Dot::b_packed, G::nr>,
-    .a_format = {4 / G::group, G::group* G::depth, G::trailer_bytes},
-    .b_format = {4 / G::group, G::group* G::depth, G::trailer_bytes},
-};
-
 template <class Dot>
-constexpr gemm_kernel<typename Dot::element> make_grouped_kernel(const char* name) {
-    using G = grouped<Dot>;
-    return {.name = name,
-            .needs = Dot::needs,
-            .mr = G::mr,
-            .nr = G::nr,
-            .run = &G::run,
-            .slots = &grouped_slots<Dot>};
+constexpr auto make_grouped_method(const char* name) {
+    using G = grouped_format<Dot>;
+    using T = typename G::T;
+    constexpr panel_format format{4 / G::group, G::group * G::depth, G::trailer_bytes};
+    method facts{.name = name,
+                 .needs = Dot::needs,
+                 .mr = G::mr,
+                 .nr = G::nr,
+                 .lanes = G::lanes,
+                 .a = {format, &grouped_packer<Dot>::template pack<typename Dot::a_packed, G::mr>},
+                 .b = {format, &grouped_packer<Dot>::template pack<typename Dot::b_packed, G::nr>},
+                 .order = G::integer ? sum_order::exact : sum_order::own,
+                 .macs_per_cycle = multiply_add_units * G::lanes * G::group};
+    if constexpr (G::integer) facts.sums = &integer_sum_kernels<typename G::base>;
+    return make_method<T, T, sum_t<T>>(facts, {.run = &grouped<Dot>::run});
 }
 
 }  // namespace

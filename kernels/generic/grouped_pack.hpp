@@ -18,14 +18,14 @@ struct grouped_packer {
     static constexpr int lanes = format::lanes;
 
     template <class Packed, int Width>
-    static void pack(const pack_args<T>& args) {
+    static void pack(const pack_args& args) {
         const index_t steps = format::words_for(args.k);
         const index_t panel_bytes =
             ((steps * 4 + format::trailer_bytes) * Width + line_bytes - 1) / line_bytes * line_bytes;
         const std::uint8_t flip = args.is_unsigned != std::is_same_v<Packed, std::uint8_t> ? 0x80 : 0;
         std::byte* panel = args.panels;
         for (index_t i = 0; i < args.extent; i += Width, panel += panel_bytes) {
-            const strided<const T> from = args.source.from(i, 0);
+            const strided<const T> from = args.source.as<const T>().from(i, 0);
             const index_t rows = smaller<index_t>(Width, args.extent - i);
             auto* const out = reinterpret_cast<Packed*>(panel);
             index_t done = 0;

@@ -1,4 +1,4 @@
-// Assembles a floating-point kernel, with all its slots, for one instruction set.
+// Assembles a floating-point method, with all its tiles, for one instruction set.
 #pragma once
 
 #include "kernels/generic/dot.hpp"
@@ -12,67 +12,73 @@ namespace pentad::kernels {
 namespace {
 
 template <class Isa, class T>
-inline constexpr kernel_slots<T> basic_slots{
-    .pack_a = &pack<Isa, T, tile_rows<Isa, T>>,
-    .pack_b = &pack<Isa, T, tile_cols<Isa, T>>,
-    .fused = Isa::fused,
-    .fold = &fold<Isa, sum_t<T>>,
-};
+inline constexpr typed_sum_kernels<T> floating_sum_kernels{
+    {direct<Isa, T>::lanes, tile_rows<Isa, T>, &copy_untyped<Isa, T>, &finish<Isa, T>},
+    &fold<Isa, T>,
+    &triangle<Isa, T, true>::run,
+    &triangle<Isa, T, false>::run};
 
-template <class Isa, class T>
-inline constexpr kernel_slots<T> all_slots = [] {
-    kernel_slots<T> slots = basic_slots<Isa, T>;
-    slots.lanes = direct<Isa, T>::lanes;
-    slots.copy = &copy<Isa, T>;
-    slots.row_panel = &direct<Isa, T>::row_panel;
-    slots.stream = &stream<Isa, T>::run;
-    slots.dot = &dot<Isa, T>::run;
-    if constexpr (!is_complex<T>) slots.finish = &finish<Isa, sum_t<T>>;
-    if constexpr (std::is_same_v<T, sum_t<T>>) {
-        slots.tiny = &direct<Isa, T>::tiny;
-        slots.copying_tile = &direct<Isa, T>::copying_tile;
-        slots.solve = &triangle<Isa, T, true>::run;
-        slots.multiply_triangle = &triangle<Isa, T, false>::run;
-    }
-    return slots;
-}();
+/// Gives A its type back.
+template <class T, direct_tiles<T> Tiles, class Sum = sum_t<T>>
+void on_a_of(const product<Sum>& p, const void* a, const Sum* b, Sum* c, index_t m, index_t n) noexcept {
+    Tiles(p, static_cast<const T*>(a), b, c, m, n);
+}
 
-template <class Isa, class T>
-constexpr gemm_kernel<T> describe(const char* name, decltype(gemm_kernel<T>::run) run,
-                                  const kernel_slots<T>* slots) {
-    return {.name = name,
-            .needs = Isa::needs,
-            .mr = tile_rows<Isa, T>,
-            .nr = tile_cols<Isa, T>,
-            .run = run,
-            .slots = slots};
+/// With only the five loops, and no stated speed.
+template <class Isa, class T, class Sum = sum_t<T>>
+constexpr typed_method<Sum> packed_only(const char* name, decltype(tile_set<Sum>::run) run) {
+    return make_method<T, T, Sum>({.name = name,
+                                   .needs = Isa::needs,
+                                   .mr = tile_rows<Isa, T>,
+                                   .nr = tile_cols<Isa, T>,
+                                   .lanes = Isa::bytes / sizeof(Sum),
+                                   .a = {{sizeof(Sum)}, &pack<Isa, T, tile_rows<Isa, T>>},
+                                   .b = {{sizeof(Sum)}, &pack<Isa, T, tile_cols<Isa, T>>},
+                                   .order = Isa::fused ? sum_order::fused_chain : sum_order::unfused_chain},
+                                  {.run = run, .fold = &fold<Isa, Sum>});
+}
+
+template <class Isa, class T, class Sum = sum_t<T>>
+constexpr typed_method<Sum> with_unpacked_tiles(const char* name, decltype(tile_set<Sum>::run) run) {
+    typed_method<Sum> made = packed_only<Isa, T>(name, run);
+    made.macs_per_cycle = multiply_add_units * widest<Isa, T>::lanes;
+    made.a.copy = made.b.copy = &copy_untyped<Isa, T>;
+    made.tiles.row_panel = &on_a_of<T, &direct<Isa, T>::row_panel>;
+    made.tiles.stream = &stream<Isa, T>::run;
+    made.tiles.dot = &on_a_of<T, &dot<Isa, T>::run>;
+    return made;
 }
 
 template <class Isa, class T>
-constexpr gemm_kernel<T> make_kernel(const char* name) {
-    return describe<Isa, T>(name, &microkernel<Isa, T>, &all_slots<Isa, T>);
+constexpr typed_method<T> make_full_method(const char* name) {
+    typed_method<T> made = with_unpacked_tiles<Isa, T>(name, &microkernel<Isa, T>);
+    made.sums = &floating_sum_kernels<Isa, T>;
+    made.tiles.tiny = &direct<Isa, T>::tiny;
+    made.tiles.copying_tile = &direct<Isa, T>::copying_tile;
+    return made;
 }
 
-/// One tile shape and no unpacked tiles, for a kernel whose size matters more than its speed.
+/// One tile shape and no unpacked tiles, for a method whose size matters more than its speed.
 template <class Isa, class T>
-constexpr gemm_kernel<T> make_compact_kernel(const char* name) {
-    return describe<Isa, T>(name, &single_shape_microkernel<Isa, T>, &basic_slots<Isa, T>);
+constexpr typed_method<T> make_compact_method(const char* name) {
+    return packed_only<Isa, T>(name, &single_shape_microkernel<Isa, T>);
 }
 
-template <const gemm_kernel<float>& Sgemm>
-void widened_microkernel(const tile_args<bfloat16>& t, const auxinfo_t& next) {
-    Sgemm.run({t.m, t.n, t.k, reinterpret_cast<const float*>(t.a), reinterpret_cast<const float*>(t.b), t.c,
-               t.ldc, t.alpha, t.beta, false, false},
-              next);
+template <const typed_method<float>& Sgemm>
+void microkernel_of(const tile_args<float>& t, const auxinfo_t& next) {
+    Sgemm.tiles.run(t, next);
 }
 
-/// bfloat16 that is widened as it is packed or loaded, and then multiplied as `Sgemm` multiplies floats.
-template <class Isa, const gemm_kernel<float>& Sgemm, bool Compact = false>
-constexpr gemm_kernel<bfloat16> make_widening_kernel(const char* name) {
+/// T is widened as it is packed or loaded, and then multiplied as `Sgemm` multiplies floats.
+template <class Isa, class T, const typed_method<float>& Sgemm, bool Compact = false>
+constexpr typed_method<float> make_widening_method(const char* name) {
     if constexpr (Compact) {
-        return describe<Isa, bfloat16>(name, &widened_microkernel<Sgemm>, &basic_slots<Isa, bfloat16>);
+        return packed_only<Isa, T>(name, &microkernel_of<Sgemm>);
     } else {
-        return describe<Isa, bfloat16>(name, &widened_microkernel<Sgemm>, &all_slots<Isa, bfloat16>);
+        typed_method<float> made = with_unpacked_tiles<Isa, T>(name, &microkernel_of<Sgemm>);
+        made.a.pack_as_is = &pack_as_is<T, tile_rows<Isa, T>>;
+        made.tiles.for_copies = &Sgemm;
+        return made;
     }
 }
 

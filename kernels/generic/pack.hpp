@@ -7,10 +7,10 @@ namespace pentad::kernels {
 namespace {
 
 template <class Isa, class T, int Width>
-void pack(const pack_args<T>& args) {
+void pack(const pack_args& args) {
     using sum = sum_t<T>;
     constexpr index_t line = line_bytes / sizeof(sum);
-    const strided<const T> from = args.source;
+    const strided<const T> from = args.source.as<const T>();
     const index_t k = args.k;
     const index_t whole = args.extent / Width;
     const index_t panel_size = (k * Width + line - 1) / line * line;
@@ -47,6 +47,22 @@ void pack(const pack_args<T>& args) {
         copy<Isa>(out, Width, from.from(whole * Width, 0), live, k);
         for (index_t p = 0; p < k; ++p, out += Width) {
             for (index_t i = live; i < Width; ++i) out[i] = out[live - 1];
+        }
+    }
+}
+
+/// The same layout, without converting the elements. It runs once for a model's weights, so it is kept
+/// simple.
+template <class T, int Width>
+void pack_as_is(const pack_args& args) {
+    constexpr index_t line = line_bytes / sizeof(T);
+    const strided<const T> from = args.source.as<const T>();
+    auto* panel = reinterpret_cast<T*>(args.panels);
+    for (index_t first = 0; first < args.extent;
+         first += Width, panel += (args.k * Width + line - 1) / line * line) {
+        for (index_t p = 0; p < args.k; ++p) {
+            for (index_t i = 0; i < Width; ++i)
+                panel[p * Width + i] = *from.at(smaller(first + i, args.extent - 1), p);
         }
     }
 }

@@ -69,6 +69,17 @@ PENTAD_INLINE typename V::reg gelu(typename V::reg x) {
     return V::fma(-a, tail, x < 0 ? reg{} : x);
 }
 
+/// x = activation(x + row_bias[i] + col_bias[j]), then clamped.
+template <class T>
+struct pointwise {
+    const T* row_bias;
+    const T* col_bias;
+    activation function;
+    bool clamps;
+    T low, high;
+    bool col_bias_first;  // for a turned tile, whose biases must still be added in the same order
+};
+
 /// The comparisons are written so that a NaN passes through.
 template <class V, int MV, class T>
 PENTAD_INLINE void finish_rows(const pointwise<T>& how, T* c, index_t ldc, index_t& i, index_t m, index_t n) {
@@ -97,12 +108,60 @@ PENTAD_INLINE void finish_rows(const pointwise<T>& how, T* c, index_t ldc, index
     }
 }
 
+/// Whether vectors should run along the rows of a matrix with m of them.
+template <class T>
+PENTAD_INLINE bool runs_along_rows(strided<T> x, index_t m) {
+    return x.cs == 1 && (x.rs != 1 || m == 1);
+}
+
 template <class Isa, class T>
-void finish(const pointwise<T>& how, T* c, index_t ldc, index_t m, index_t n) {
+PENTAD_INLINE void finish_reals(const finish_args& f, const T* row_bias, const T* col_bias) {
+    const epilogue& steps = f.steps;
+    if (row_bias == nullptr && col_bias == nullptr && steps.function == activation::none && !steps.clamps)
+        return;
+    const bool turned = runs_along_rows(f.tile, f.m);
+    const pointwise<T> how{turned ? col_bias : row_bias,
+                           turned ? row_bias : col_bias,
+                           steps.function,
+                           steps.clamps,
+                           static_cast<T>(steps.low),
+                           static_cast<T>(steps.high),
+                           turned != f.col_bias_first};
+    T* const c = static_cast<T*>(f.tile.data);
+    const index_t ldc = turned ? f.tile.rs : f.tile.cs;
+    const index_t m = turned ? f.n : f.m;
+    const index_t n = turned ? f.m : f.n;
     index_t i = 0;
     finish_rows<widest<Isa, T>, tile_vectors>(how, c, ldc, i, m, n);
     finish_rows<widest<Isa, T>, 1>(how, c, ldc, i, m, n);
     finish_rows<simd<Isa, T, 1>, 1>(how, c, ldc, i, m, n);
+}
+
+/// A complex C takes only biases.
+template <class T>
+PENTAD_INLINE void finish_complex(const finish_args& f, const T* row_bias, const T* col_bias) {
+    if (row_bias == nullptr && col_bias == nullptr) return;
+    for (index_t j = 0; j < f.n; ++j) {
+        for (index_t i = 0; i < f.m; ++i) {
+            real_t<T>* const x = reals(f.tile.as<T>().at(i, j));
+            for (int part = 0; part < 2; ++part) {
+                if (row_bias != nullptr) x[part] += reals(row_bias + i)[part];
+                if (col_bias != nullptr) x[part] += reals(col_bias + j)[part];
+            }
+        }
+    }
+}
+
+template <class Isa, class T>
+void finish(const finish_args& f) {
+    const T* const row_bias = f.steps.row_bias.from<T>(f.row);
+    const T* const col_bias = f.steps.col_bias.from<T>(f.col);
+    if constexpr (is_complex<T>) {
+        finish_complex(f, row_bias, col_bias);
+    } else {
+        finish_reals<Isa>(f, row_bias, col_bias);
+    }
+    if (f.steps.on_tile != nullptr) f.steps.on_tile(f.steps.state, f.tile, f.m, f.n, f.row, f.col);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "kernels/slots.hpp"
+#include "kernels/method.hpp"
 
 // Only tests build kernels without optimisation, where inlining would just make them slow to compile.
 #ifdef __OPTIMIZE__

@@ -19,7 +19,7 @@ struct stream {
     static constexpr int nr = tile_cols<Isa, T>;
     static constexpr int height = tile_vectors * V::lanes;
 
-    static void run(const product<sum>& p, const stream_args<T>& args) {
+    static void run(const product<sum>& p, const stream_args<sum>& args) {
         by_width(p, args, std::make_integer_sequence<int, nr>{});
     }
 
@@ -28,20 +28,20 @@ private:
     static constexpr index_t rows_ahead = 384 / sizeof(T);
 
     template <int... N>
-    PENTAD_INLINE static void by_width(const product<sum>& p, const stream_args<T>& args,
+    PENTAD_INLINE static void by_width(const product<sum>& p, const stream_args<sum>& args,
                                        std::integer_sequence<int, N...> /*widths*/) {
         static constexpr void (*narrow[])(const product<sum>&,
-                                          const stream_args<T>&) = {&sweep<N + 1, false>...};
+                                          const stream_args<sum>&) = {&sweep<N + 1, false>...};
         static constexpr void (*wide[])(const product<sum>&,
-                                        const stream_args<T>&) = {&sweep<N + 1, true>...};
+                                        const stream_args<sum>&) = {&sweep<N + 1, true>...};
         (args.n > nr ? wide : narrow)[(args.n - 1) % nr](p, args);
     }
 
     /// The last columns of C, which may be fewer than NR, come first and read A. If there are `Others`, they
     /// read a copy, since the columns of A may evict each other from L1.
     template <int Last, bool Others>
-    static void sweep(const product<sum>& p, const stream_args<T>& shared) {
-        const stream_args<T> args = shared;
+    static void sweep(const product<sum>& p, const stream_args<sum>& shared) {
+        const stream_args<sum> args = shared;
         const index_t lda = p.a.cs;
         const index_t k = p.k;
         const index_t whole_tiles = (args.n - Last) / nr;
@@ -67,7 +67,7 @@ private:
             }
             real* paused = reals(args.paused);
             for (index_t i = 0; i < args.m; i += mr) {
-                const T* a = args.a + i + first * lda;
+                const T* a = static_cast<const T*>(args.a) + i + first * lda;
                 const auto* const later = reinterpret_cast<const char*>(ahead_of(a, i, args.m, steps * lda));
                 const char* ahead = later;
                 const real* b = reals(args.b + whole_tiles * args.b_stride + first * nr);
@@ -102,12 +102,12 @@ private:
     /// A single column of C leaves registers to hold this many elements of B.
     static constexpr int held = 8 / parts<T>;
 
-    [[gnu::noinline]] static void add_columns(const stream_args<T>& args, index_t lda, index_t first) {
+    [[gnu::noinline]] static void add_columns(const stream_args<sum>& args, index_t lda, index_t first) {
         typename V::reg factors[held][parts<T>];
         const T* columns[held];
         PENTAD_UNROLL
         for (int j = 0; j < held; ++j) {
-            columns[j] = opaque(args.a + (first + j) * lda);
+            columns[j] = opaque(static_cast<const T*>(args.a) + (first + j) * lda);
             PENTAD_UNROLL
             for (int part = 0; part < parts<T>; ++part)
                 factors[j][part] = V::broadcast(reals(args.b + (first + j) * nr)[part]);

@@ -10,6 +10,9 @@ namespace {
 /// fewest loads for each FMA.
 inline constexpr int tile_vectors = 3;
 
+/// What a method's speed is reckoned with. Only the ratio of two speeds on one CPU matters.
+inline constexpr int multiply_add_units = 2;
+
 template <class Isa, class T>
 inline constexpr int tile_rows = tile_vectors * Isa::bytes / sizeof(sum_t<T>);
 template <class Isa, class T>

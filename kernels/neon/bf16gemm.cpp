@@ -1,10 +1,10 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/neon/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern const gemm_kernel<float> neon_sgemm;
-extern constinit const gemm_kernel<bfloat16> neon_bf16gemm =
-    make_widening_kernel<neon, neon_sgemm>("neon_bf16gemm");
+extern const typed_method<float> neon_sgemm;
+extern constinit const typed_method<float> neon_bf16gemm =
+    make_widening_method<neon, bfloat16, neon_sgemm>("neon_bf16gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -1,8 +1,8 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/neon/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<cfloat> neon_cgemm = make_kernel<neon, cfloat>("neon_cgemm");
+extern constinit const typed_method<cfloat> neon_cgemm = make_full_method<neon, cfloat>("neon_cgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -1,8 +1,8 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/neon/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<double> neon_dgemm = make_kernel<neon, double>("neon_dgemm");
+extern constinit const typed_method<double> neon_dgemm = make_full_method<neon, double>("neon_dgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

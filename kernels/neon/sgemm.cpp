@@ -1,8 +1,8 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/neon/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<float> neon_sgemm = make_kernel<neon, float>("neon_sgemm");
+extern constinit const typed_method<float> neon_sgemm = make_full_method<neon, float>("neon_sgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

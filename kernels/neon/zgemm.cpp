@@ -1,8 +1,8 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/neon/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<cdouble> neon_zgemm = make_kernel<neon, cdouble>("neon_zgemm");
+extern constinit const typed_method<cdouble> neon_zgemm = make_full_method<neon, cdouble>("neon_zgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

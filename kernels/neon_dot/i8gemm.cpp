@@ -1,7 +1,7 @@
 #include "kernels/generic/grouped.hpp"
 #include "kernels/neon/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 namespace {
 
 /// sdot.
@@ -34,7 +34,7 @@ struct multiply_quads {
 
 }  // namespace
 
-extern constinit const gemm_kernel<int8> neon_dot_i8gemm =
-    make_grouped_kernel<multiply_quads>("neon_dot_i8gemm");
+extern constinit const typed_method<std::int32_t> neon_dot_i8gemm =
+    make_grouped_method<multiply_quads>("neon_dot_i8gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

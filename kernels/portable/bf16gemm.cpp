@@ -1,10 +1,10 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/portable/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern const gemm_kernel<float> portable_sgemm;
-extern constinit const gemm_kernel<bfloat16> portable_bf16gemm =
-    make_widening_kernel<portable<>, portable_sgemm>("portable_bf16gemm");
+extern const typed_method<float> portable_sgemm;
+extern constinit const typed_method<float> portable_bf16gemm =
+    make_widening_method<portable<>, bfloat16, portable_sgemm>("portable_bf16gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -1,8 +1,9 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/portable/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<cfloat> portable_cgemm = make_kernel<portable<>, cfloat>("portable_cgemm");
+extern constinit const typed_method<cfloat> portable_cgemm =
+    make_full_method<portable<>, cfloat>("portable_cgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

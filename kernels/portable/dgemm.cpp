@@ -1,8 +1,9 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/portable/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<double> portable_dgemm = make_kernel<portable<>, double>("portable_dgemm");
+extern constinit const typed_method<double> portable_dgemm =
+    make_full_method<portable<>, double>("portable_dgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

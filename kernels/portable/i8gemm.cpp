@@ -1,7 +1,7 @@
 #include "kernels/generic/grouped.hpp"
 #include "kernels/portable/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 namespace {
 
 /// Bytes are widened to 16 bits, where the product of any two still fits.
@@ -27,7 +27,7 @@ struct multiply_pairs {
 
 }  // namespace
 
-extern constinit const gemm_kernel<int8> portable_i8gemm =
-    make_grouped_kernel<multiply_pairs>("portable_i8gemm");
+extern constinit const typed_method<std::int32_t> portable_i8gemm =
+    make_grouped_method<multiply_pairs>("portable_i8gemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

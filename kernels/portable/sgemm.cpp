@@ -1,8 +1,9 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/portable/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<float> portable_sgemm = make_kernel<portable<>, float>("portable_sgemm");
+extern constinit const typed_method<float> portable_sgemm =
+    make_full_method<portable<>, float>("portable_sgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

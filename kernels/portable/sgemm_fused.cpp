@@ -1,9 +1,9 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/portable/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<float> portable_sgemm_fused =
-    make_compact_kernel<portable<16, 16, true>, float>("portable_sgemm_fused");
+extern constinit const typed_method<float> portable_sgemm_fused =
+    make_compact_method<portable<16, 16, true>, float>("portable_sgemm_fused");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

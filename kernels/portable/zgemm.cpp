@@ -1,9 +1,9 @@
 #include "kernels/generic/kernel.hpp"
 #include "kernels/portable/isa.hpp"
 
-namespace pentad::kernels {
+namespace pentad::kernels::methods {
 
-extern constinit const gemm_kernel<cdouble> portable_zgemm =
-    make_kernel<portable<>, cdouble>("portable_zgemm");
+extern constinit const typed_method<cdouble> portable_zgemm =
+    make_full_method<portable<>, cdouble>("portable_zgemm");
 
-}  // namespace pentad::kernels
+}  // namespace pentad::kernels::methods

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <pentad/pentad.hpp>
 
-#include "frame/api/footprint.hpp"
+#include "frame/api/overlap.hpp"
 #include "testsuite/support/dense.hpp"
 
 namespace pentad::test {
@@ -107,13 +107,13 @@ TEST_F(errors, disjoint_blocks_and_triangles_of_one_matrix_are_accepted) {
 }
 
 /// How many elements of `x` cover each byte.
-std::vector<int> bytes_of(const detail::footprint& x) {
+std::vector<int> bytes_of(const detail::operand& x) {
     std::vector<int> counts(2048);
     for (index_t j = 0; j < x.cols; ++j) {
         for (index_t i = 0; i < x.rows; ++i) {
-            if (!in_part(x.used, i, j) || (x.skips_diagonal && i == j)) continue;
-            int* first = counts.data() + x.address + (i * x.rs + j * x.cs) * x.element_bytes;
-            for (index_t byte = 0; byte < x.element_bytes; ++byte) ++first[byte];
+            if (!in_part(x.stored, i, j) || (x.unit_diagonal && i == j)) continue;
+            int* first = counts.data() + detail::address_of(x.data) + (i * x.rs + j * x.cs) * x.type.bytes;
+            for (index_t byte = 0; byte < x.type.bytes; ++byte) ++first[byte];
         }
     }
     return counts;
@@ -122,9 +122,9 @@ std::vector<int> bytes_of(const detail::footprint& x) {
 TEST(overlap, agrees_with_counting_the_bytes) {
     random_source random(6);
     const auto draw = [&](bool has_unit_stride, bool may_be_triangle) {
-        detail::footprint x("", matrix_view<char>{});
-        x.address = static_cast<std::uintptr_t>(random.between(960, 1060));
-        x.element_bytes = random.pick({1, 4});
+        detail::operand x;
+        x.data = reinterpret_cast<const void*>(random.between(960, 1060));
+        x.type.bytes = random.pick<std::uint8_t>({1, 4});
         x.rows = random.between(1, 5);
         x.cols = random.between(1, 5);
         x.rs = has_unit_stride ? random.pick({1, -1}) : random.between(-6, 6);
@@ -132,16 +132,16 @@ TEST(overlap, agrees_with_counting_the_bytes) {
         if (random.one_in(2)) std::swap(x.rs, x.cs);
         if (may_be_triangle && random.one_in(3)) {
             x.cols = x.rows;
-            x.used = random.pick({part::lower, part::upper});
-            x.skips_diagonal = random.one_in(2);
+            x.stored = random.pick({part::lower, part::upper});
+            x.unit_diagonal = random.one_in(2);
         }
         return x;
     };
     int overlaps = 0;
     for (int trial = 0; trial < 6000; ++trial) {
         const bool is_exact = trial % 3 != 0;
-        const detail::footprint x = draw(is_exact, true);
-        const detail::footprint y = draw(is_exact, false);
+        const detail::operand x = draw(is_exact, true);
+        const detail::operand y = draw(is_exact, false);
         const std::vector<int> of_x = bytes_of(x);
         const std::vector<int> of_y = bytes_of(y);
         const bool truth = std::inner_product(of_x.data(), of_x.data() + of_x.size(), of_y.data(), 0) > 0;
@@ -245,6 +245,13 @@ TEST_F(errors, contexts) {
     static constexpr gemm_kernel<float> old = {
         .contract = 0, .name = "old", .mr = 1, .nr = 1, .run = [](auto&, auto&) {}};
     expect_context(errc::unavailable, "contract", {.sgemm_kernel = &old});
+    for (std::size_t word = 0; word < std::size(old.reserved.zeros); ++word) {
+        gemm_kernel<float> later = old;
+        later.contract = kernel_contract_version;
+        later.reserved.zeros[word] = 1;
+        expect_context(errc::invalid_argument, "kernel old has a reserved field that is not zero",
+                       {.sgemm_kernel = &later});
+    }
 }
 
 /// Of the types that the library itself throws.

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "config/blocksize_text.hpp"
 #include "config/cache_model.hpp"
+#include "config/config_text.hpp"
+#include "frame/plan/plan.hpp"
 #include "kernels/catalog.hpp"
 
 namespace pentad::detail {
@@ -20,46 +21,39 @@ constexpr cpu_features x86_avx2 = avx2 | fma;
 constexpr cpu_features x86_all = x86_avx2 | avx512 | avx512_vnni | avx512_bf16;
 constexpr cpu_features everything = x86_all | neon | neon_dot;
 
-/// One type's part of a config, without the type.
-struct choice {
-    std::string label, kernel, companion;
-    cpu_features needs;
-    blocksizes blocks;
-    tile_shape tile;
-    bool fused, companion_copies;
-};
-
-template <class T>
-choice choice_of(const tuned_kernel<T>& tuned) {
-    const kernel_slots<T>* own = tuned.kernel->slots;
-    const kernel_slots<T>& helper = *tuned.companion->slots;
-    return {std::string(type_label<T>),
-            tuned.kernel->name,
-            tuned.companion->name,
-            tuned.kernel->needs | tuned.companion->needs,
-            tuned.blocks,
-            shape_of(*tuned.kernel),
-            own == nullptr || own->fused,
-            helper.copy != nullptr && helper.lanes > 0};
-}
-
-auto choices_of(const config& tuning) {
-    return std::apply([](const auto&... tuned) { return std::array{choice_of(tuned)...}; }, tuning.kernels);
+/// Every method in a config.
+std::vector<tuned_method> choices_of(const config& tuning) {
+    std::vector<tuned_method> all;
+    for (const method_list& list : tuning.kinds) all.insert(all.end(), list.all().begin(), list.all().end());
+    return all;
 }
 
 void expect_invariants(const config& tuning) {
     EXPECT_GT(std::min({tuning.caches.l1, tuning.caches.l2, tuning.caches.l3}), 0);
-    for (const choice& each : choices_of(tuning)) {
-        SCOPED_TRACE(std::string(tuning.name) + " " + each.kernel);
+    for (const input_type& input : input_types)
+        EXPECT_TRUE(tuning.kinds[input.type.id].takes(input.type, input.type));
+    for (const tuned_method& each : choices_of(tuning)) {
+        const method& by = *each.by;
+        SCOPED_TRACE(std::string(tuning.name) + " " + by.name);
         const auto [mc, kc, nc] = each.blocks;
         const auto panel = [&](index_t width, const panel_format& format) {
             return (width * (each.blocks.kc * format.element_bytes + format.trailer_bytes) + 63) / 64 * 64;
         };
         EXPECT_GT(std::min({mc, kc, nc}), 0);
-        EXPECT_EQ(mc % each.tile.mr + nc % each.tile.nr + kc % each.tile.a.group + kc % each.tile.b.group, 0);
-        EXPECT_LE(panel(each.tile.mr, each.tile.a) + panel(each.tile.nr, each.tile.b), max_micropanel_bytes);
-        EXPECT_TRUE(each.companion_copies || each.label == "i8");
+        EXPECT_EQ(mc % by.mr + nc % by.nr + kc % by.a.format.group + kc % by.b.format.group, 0);
+        EXPECT_LE(panel(by.mr, by.a.format) + panel(by.nr, by.b.format), max_micropanel_bytes);
+        const sum_kernels* sums = tuning.sums[by.sum.id];
+        EXPECT_TRUE(sums != nullptr && sums->copy != nullptr && sums->finish != nullptr);
     }
+}
+
+/// A CPU of the row's architecture that has every feature.
+config on_the_best_cpu(const config_row& row, const cache_sizes& caches = {}) {
+    return make_config(row,
+                       includes(row.needs, neon) ? neon | neon_dot
+                       : row.needs == none       ? everything
+                                                 : x86_all,
+                       caches);
 }
 
 const config_row& row_named(std::string_view name) {
@@ -69,7 +63,7 @@ const config_row& row_named(std::string_view name) {
 
 /// Whether this build has the row's kernels, runnable or not.
 bool is_built(const config_row& row) {
-    return std::ranges::any_of(catalog<float>(), [&](const auto* kernel) {
+    return std::ranges::any_of(catalog(), [&](const auto* kernel) {
         return includes(row.needs, kernel->needs) && (kernel->needs != none || row.needs == none);
     });
 }
@@ -89,6 +83,8 @@ std::string text_of(const blocksizes& blocks) { return blocksizes_text("x", bloc
 template <class T>
 constexpr gemm_kernel<T> outside_kernel{
     .name = "mine", .mr = 5, .nr = 3, .run = [](const tile_args<T>&, const auxinfo_t&) {}};
+
+constexpr typed_method<double> outside_method = adapted(outside_kernel<double>);
 
 TEST(Registry, KnownCpusGetTheirRowsAndNewOnesTheirBestInstructions) {
     using enum cpu_vendor;
@@ -120,7 +116,7 @@ TEST(Registry, KnownCpusGetTheirRowsAndNewOnesTheirBestInstructions) {
 TEST(Registry, EveryRowKeepsTheInvariantsOnAnyCaches) {
     for (const config_row& row : config_rows()) {
         for (const cache_sizes caches : {cache_sizes{}, {1, 1, 1}, {64 * kib, 1 << 30, index_t{1} << 40}}) {
-            expect_invariants(make_config(row, everything, caches));
+            expect_invariants(on_the_best_cpu(row, caches));
         }
     }
 }
@@ -128,11 +124,11 @@ TEST(Registry, EveryRowKeepsTheInvariantsOnAnyCaches) {
 TEST(Registry, RowsUseTheirOwnInstructionSetAndNoFeatureThatTheCpuLacks) {
     for (const config_row& row : config_rows()) {
         if (!is_built(row)) continue;
-        for (const choice& each : choices_of(make_config(row, row.needs, {}))) {
-            EXPECT_TRUE(includes(row.needs, each.needs)) << row.name << " " << each.kernel;
-            if (each.label == "i8" && includes(row.needs, neon)) continue;  // its kernel needs neon_dot
+        for (const tuned_method& each : choices_of(make_config(row, row.needs, {}))) {
+            EXPECT_TRUE(includes(row.needs, each.by->needs)) << row.name << " " << each.by->name;
+            if (each.by->sum.is_integer && includes(row.needs, neon)) continue;  // its kernel needs neon_dot
             const cpu_features widest = includes(row.needs, avx512) ? avx512 : row.needs & (avx2 | neon);
-            EXPECT_TRUE(includes(each.needs, widest)) << row.name << " " << each.kernel;
+            EXPECT_TRUE(includes(each.by->needs, widest)) << row.name << " " << each.by->name;
         }
     }
 }
@@ -140,11 +136,11 @@ TEST(Registry, RowsUseTheirOwnInstructionSetAndNoFeatureThatTheCpuLacks) {
 TEST(Registry, EveryKernelThatARowNamesExists) {
     for (const config_row& row : config_rows()) {
         if (!is_built(row)) continue;
-        const auto chosen = choices_of(make_config(row, everything, {}));
+        const config chosen = on_the_best_cpu(row);
         const std::array entries{row.s, row.d, row.c, row.z, row.bf16, row.i8};
         for (std::size_t type = 0; type < entries.size(); ++type) {
             if (entries[type].kernel == nullptr) continue;
-            EXPECT_EQ(chosen[type].kernel, entries[type].kernel);
+            EXPECT_STREQ(chosen.kinds[type].first().by->name, entries[type].kernel);
         }
     }
 }
@@ -152,16 +148,93 @@ TEST(Registry, EveryKernelThatARowNamesExists) {
 TEST(Registry, OnlyZen4UsesTheBfloat16Instruction) {
     if (!is_built(row_named("zen4"))) GTEST_SKIP() << "this build has no x86 kernels";
     for (const config_row& row : config_rows()) {
-        const auto tuned = make_config(row, everything, {}).get<bfloat16>();
-        EXPECT_EQ(includes(tuned.kernel->needs, avx512_bf16), &row == &row_named("zen4")) << row.name;
-        EXPECT_FALSE(includes(tuned.companion->needs, avx512_bf16));
+        const method_list list = on_the_best_cpu(row).kinds[type_of<bfloat16>.id];
+        const bool is_zen4 = &row == &row_named("zen4");
+        EXPECT_EQ(includes(list.first().by->needs, avx512_bf16), is_zen4) << row.name;
+        EXPECT_EQ(list.size, is_zen4 ? 2U : 1U) << row.name;
+        EXPECT_TRUE(list.all().back().offers.row_panel);
+    }
+}
+
+TEST(Registry, ThinBfloat16ProductsAreNotPackedForTheInstruction) {
+    if (!is_built(row_named("zen4"))) GTEST_SKIP() << "this build has no x86 kernels";
+    const config tuning = on_the_best_cpu(row_named("zen4"));
+    for (const index_t wide : {17, 100, 1 << 20})
+        for (const index_t k : {1, 500, 1 << 20})
+            for (const index_t thin : {1, 15, 16, 17, 64}) {
+                const auto [m, n] = k == 1 ? std::pair{wide, thin} : std::pair{thin, wide};
+                const problem p =
+                    problem_of<bfloat16>({m, n, k, {nullptr, 1, m}, {nullptr, 1, k}, {nullptr, 1, m}, 1, 0});
+                EXPECT_STREQ(make_plan(p, {&tuning}).by->name,
+                             thin <= 16 ? "avx512_bf16gemm" : "avx512_bf16_bf16gemm");
+            }
+}
+
+TEST(Registry, ARowUsesEveryFeatureThatItDoesNotAvoid) {
+    if (!is_built(row_named("zen4"))) GTEST_SKIP() << "this build has no x86 kernels";
+    const auto int8_method = [](cpu_features avoids) {
+        return make_config({.needs = x86_avx2, .avoids = avoids}, x86_all, {}).first<int8>().by->name;
+    };
+    EXPECT_STREQ(int8_method(none), "avx512_vnni_i8gemm");
+    EXPECT_STREQ(int8_method(avx512_vnni), "avx512_i8gemm");
+    EXPECT_STREQ(int8_method(avx512), "avx2_i8gemm");
+    EXPECT_STREQ(make_config(row_named("zen2"), x86_all, {}).first<float>().by->name, "avx2_sgemm");
+    for (const tuned_method& each : choices_of(make_config(row_named("portable"), everything, {})))
+        EXPECT_EQ(each.by->needs, none);
+}
+
+TEST(Registry, ARowMayNameItsFirstMethod) {
+    const config tuning = make_config({.d = {.kernel = "portable_dgemm_fused"}}, everything, {});
+    expect_invariants(tuning);
+    EXPECT_STREQ(tuning.first<double>().by->name, "portable_dgemm_fused");
+    EXPECT_EQ(tuning.kinds[type_of<double>.id].size, 1U);
+}
+
+TEST(Thresholds, ARowOrATextChangesThePlan) {
+    const problem p =
+        problem_of<float>({200, 200, 200, {nullptr, 1, 200}, {nullptr, 1, 200}, {nullptr, 1, 200}, 1, 0});
+    const auto route = [&](const config& tuning) { return make_plan(p, {&tuning}).route; };
+    const cache_sizes caches = {32 * kib, 1024 * kib, 32768 * kib};
+    const config usual = make_config({}, none, caches);
+    EXPECT_EQ(route(usual), path::direct);
+    EXPECT_EQ(route(make_config({.planner = {.direct_max_panels = 1, .direct_max_cols = 100}}, none, caches)),
+              path::packed);
+    EXPECT_EQ(route(with_thresholds(usual, "direct_max_panels=1,direct_max_cols=100")), path::packed);
+}
+
+TEST(Thresholds, AreReadAsPeopleTypeThem) {
+    const config base = make_config({}, none, {});
+    EXPECT_EQ(thresholds_text(base.planner), "");
+    for (const char* text :
+         {"slender=3,short_k=0", " SHORT_K = 0; Slender=+3, ", "short_k=9\nslender=3 short_k=0\r\n"})
+        EXPECT_EQ(thresholds_text(with_thresholds(base, text).planner), "slender=3,short_k=0") << text;
+    const std::pair<const char*, const char*> faults[] = {{"slim=3", "\"slim\""},
+                                                          {"slender", "\"=\""},
+                                                          {"slender=", "nothing"},
+                                                          {"slender=0", "slender from 1 to"},
+                                                          {"short_k=-1", "\"-1\""},
+                                                          {"short_k=1.5", "\"1.5\""},
+                                                          {"tiny_extent=65", "from 0 to 64"},
+                                                          {"wake_cycles=99999999999", "wake_cycles from"},
+                                                          {"wake_cycles=100,000", "\"000\""}};
+    for (const auto& fault : faults)
+        expect_error([&] { with_thresholds(base, fault.first); }, cause::invalid_value, fault.second);
+}
+
+TEST(Thresholds, EachHasItsOwnNameAndEveryRowIsInRange) {
+    for (const named_threshold& each : named_thresholds()) {
+        const std::string text = std::string(each.name) + "=" + std::to_string(each.least);
+        EXPECT_EQ(thresholds_text(with_thresholds({}, text).planner), text);
+        for (const config_row& row : config_rows())
+            EXPECT_TRUE(each.least <= row.planner.*each.value && row.planner.*each.value <= each.most)
+                << row.name << " " << each.name;
     }
 }
 
 TEST(Registry, ARowsBlocksizesAndTheMachinesCachesComeFirst) {
     const config_row row{.name = "new", .caches = {48 * kib, 2048 * kib, 9000 * kib}, .d = {.kc = 77}};
     const config tuning = make_config(row, none, {32 * kib, 512 * kib, 8000 * kib});
-    EXPECT_EQ(tuning.get<double>().blocks.kc, 77);
+    EXPECT_EQ(tuning.first<double>().blocks.kc, 77);
     EXPECT_EQ(tuning.caches.l2, 512 * kib);
     EXPECT_EQ(make_config(row, none, {}).caches.l2, 2048 * kib);
 }
@@ -176,7 +249,7 @@ TEST(Registry, NamesAreFoundInAnyCaseOrReported) {
 }
 
 TEST(CacheModel, BlocksFitTheirCachesAndKcIgnoresThem) {
-    const tile_shape tile{12, 4, {8}, {8}};
+    const method tile{.mr = 12, .nr = 4, .a = {{8}}, .b = {{8}}};
     const blocksizes small = complete_blocksizes({}, tile, {32 * kib, 256 * kib, 2048 * kib});
     const blocksizes large = complete_blocksizes({}, tile, {128 * kib, 2048 * kib, 32768 * kib});
     EXPECT_EQ(small.kc, large.kc);
@@ -189,40 +262,44 @@ TEST(CacheModel, BlocksFitTheirCachesAndKcIgnoresThem) {
 TEST(PortableBits, KcIsFixedAndKernelsAreFusedWhateverTheOverrides) {
     const char* overrides = "s:kc=7 d:kc=999 c:kc=1 z:kc=300 bf16:kc=64";
     for (const config_row& row : config_rows()) {
-        const config base = make_config(row, everything, {});
+        const config base = on_the_best_cpu(row);
         for (const config& tuning : {with_portable_bits(with_blocksizes(base, overrides)),
                                      with_blocksizes(with_portable_bits(base), overrides),
-                                     with_kernel(with_portable_bits(base), outside_kernel<double>)}) {
+                                     with_method(with_portable_bits(base), outside_method)}) {
             expect_invariants(tuning);
             EXPECT_TRUE(tuning.portable_bits);
-            for (const choice& each : choices_of(tuning)) {
-                if (each.label == "i8") continue;
-                EXPECT_EQ(each.blocks.kc, 256) << each.kernel;
-                EXPECT_TRUE(each.fused && !includes(each.needs, avx512_bf16)) << each.kernel;
+            for (const tuned_method& each : choices_of(tuning)) {
+                if (each.by->sum.is_integer) continue;
+                EXPECT_EQ(each.blocks.kc, 256) << each.by->name;
+                EXPECT_TRUE(each.by->order == sum_order::fused_chain &&
+                            !includes(each.by->needs, avx512_bf16))
+                    << each.by->name;
             }
         }
     }
 }
 
-TEST(OutsideKernel, GetsDefaultBlocksizesAndACompanion) {
+TEST(OutsideKernel, GetsDefaultBlocksizesAndKeepsTheSumKernels) {
     const config base = automatic_config();
-    const config tuning = with_kernel(base, outside_kernel<double>);
+    const config tuning = with_method(base, outside_method);
     expect_invariants(tuning);
-    EXPECT_EQ(tuning.get<double>().kernel, &outside_kernel<double>);
-    EXPECT_EQ(tuning.get<double>().companion, base.get<double>().companion);
-    EXPECT_EQ(tuning.get<float>().kernel, base.get<float>().kernel);
+    EXPECT_EQ(tuning.first<double>().by->descriptor, &outside_kernel<double>);
+    EXPECT_EQ(tuning.kinds[type_of<double>.id].size, 1U);
+    EXPECT_EQ(tuning.sums, base.sums);
+    EXPECT_EQ(tuning.first<float>().by, base.first<float>().by);
 
     gemm_kernel<cdouble> largest = outside_kernel<cdouble>;
     largest.mr = largest.nr = max_tile_extent;
     largest.blocks = {130, 5000, 64};
-    EXPECT_EQ(text_of(with_kernel(base, largest).get<cdouble>().blocks), "x:mc=128,kc=256,nc=64");
+    EXPECT_EQ(text_of(with_method(base, checked_method(largest)).first<cdouble>().blocks),
+              "x:mc=128,kc=256,nc=64");
 }
 
 TEST(OutsideKernel, EachFaultInTheDescriptorIsNamed) {
     const auto expect = [](auto spoil, cause why, const char* words) {
         gemm_kernel<float> kernel = outside_kernel<float>;
         spoil(kernel);
-        expect_error([&] { with_kernel(automatic_config(), kernel); }, why, words);
+        expect_error([&] { with_method(automatic_config(), checked_method(kernel)); }, why, words);
     };
     expect([](auto& k) { k.contract = 99; }, cause::wrong_contract, "contract version 99");
     expect([](auto& k) { k.name = nullptr; }, cause::invalid_value, "no name");
@@ -236,24 +313,24 @@ TEST(OutsideKernel, EachFaultInTheDescriptorIsNamed) {
 
 TEST(Blocksizes, AreRoundedToTheTileAndOthersAreKept) {
     const config base =
-        with_blocksizes<double>(with_kernel(automatic_config(), outside_kernel<double>), {24, 9, 2});
-    EXPECT_EQ(text_of(base.get<double>().blocks), "x:mc=20,kc=9,nc=3");
-    EXPECT_EQ(text_of(with_blocksizes<double>(base, {.kc = 11}).get<double>().blocks), "x:mc=20,kc=11,nc=3");
+        with_blocksizes(with_method(automatic_config(), outside_method), type_of<double>, {24, 9, 2});
+    EXPECT_EQ(text_of(base.first<double>().blocks), "x:mc=20,kc=9,nc=3");
+    EXPECT_EQ(text_of(with_blocksizes(base, type_of<double>, {.kc = 11}).first<double>().blocks),
+              "x:mc=20,kc=11,nc=3");
     for (const index_t size : {index_t{1}, index_t{3}, INT64_MAX}) {
         const blocksizes all{size, size, size};
-        expect_invariants(
-            with_blocksizes<int8>(with_blocksizes<bfloat16>(with_blocksizes<cdouble>(base, all), all), all));
+        for (const input_type& input : input_types) expect_invariants(with_blocksizes(base, input.type, all));
     }
 }
 
 TEST(Blocksizes, AreReadAsPeopleTypeThem) {
-    const config base = with_kernel(automatic_config(), outside_kernel<double>);
+    const config base = with_method(automatic_config(), outside_method);
     for (const char* text : {"d:mc=20,kc=9,nc=30 s:kc=17", " S : KC = 17; D:nc=30, Kc=9\tmc=+20, ",
                              "d:mc=20,s:kc=17,d:kc=9,nc=30"}) {
         const config tuning = with_blocksizes(base, text);
-        EXPECT_EQ(blocksizes_text("d", tuning.get<double>().blocks), "d:mc=20,kc=9,nc=30") << text;
-        EXPECT_EQ(tuning.get<float>().blocks.kc, 17) << text;
-        EXPECT_EQ(tuning.get<float>().blocks.mc, base.get<float>().blocks.mc);
+        EXPECT_EQ(blocksizes_text("d", tuning.first<double>().blocks), "d:mc=20,kc=9,nc=30") << text;
+        EXPECT_EQ(tuning.first<float>().blocks.kc, 17) << text;
+        EXPECT_EQ(tuning.first<float>().blocks.mc, base.first<float>().blocks.mc);
     }
     const std::pair<const char*, const char*> faults[] = {
         {"q:mc=1", "\"q\""},    {"mc=96", "a type"},         {"d", "\":\""},

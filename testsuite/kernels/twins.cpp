@@ -1,8 +1,5 @@
 #include "testsuite/kernels/twins.hpp"
 
-#include <array>
-#include <tuple>
-
 #if defined(__x86_64__)
 #include "kernels/generic/grouped.hpp"
 #include "kernels/generic/kernel.hpp"
@@ -43,23 +40,21 @@ struct multiply_groups {
     }
 };
 
-constexpr auto sgemm = make_kernel<wide, float>("twin_avx512_sgemm");
-constexpr auto dgemm = make_kernel<wide, double>("twin_avx512_dgemm");
-constexpr auto cgemm = make_kernel<wide, cfloat>("twin_avx512_cgemm");
-constexpr auto zgemm = make_kernel<wide, cdouble>("twin_avx512_zgemm");
-constexpr auto bf16gemm = make_widening_kernel<wide, sgemm>("twin_avx512_bf16gemm");
+constexpr auto sgemm = make_full_method<wide, float>("twin_avx512_sgemm");
+constexpr auto dgemm = make_full_method<wide, double>("twin_avx512_dgemm");
+constexpr auto cgemm = make_full_method<wide, cfloat>("twin_avx512_cgemm");
+constexpr auto zgemm = make_full_method<wide, cdouble>("twin_avx512_zgemm");
+constexpr auto bf16gemm = make_widening_method<wide, bfloat16, sgemm>("twin_avx512_bf16gemm");
 constexpr auto bf16_pairs =
-    make_grouped_kernel<multiply_groups<bfloat16, std::uint16_t, std::uint16_t, float>>(
+    make_grouped_method<multiply_groups<bfloat16, std::uint16_t, std::uint16_t, float>>(
         "twin_avx512_bf16_bf16gemm");
 constexpr auto i8_pairs =
-    make_grouped_kernel<multiply_groups<int8, std::int16_t, std::int16_t, int>>("twin_avx512_i8gemm");
+    make_grouped_method<multiply_groups<int8, std::int16_t, std::int16_t, int>>("twin_avx512_i8gemm");
 constexpr auto i8_quads =
-    make_grouped_kernel<multiply_groups<int8, std::uint8_t, std::int8_t, int>>("twin_avx512_vnni_i8gemm");
+    make_grouped_method<multiply_groups<int8, std::uint8_t, std::int8_t, int>>("twin_avx512_vnni_i8gemm");
 
-constexpr std::tuple all_twins = {std::array{&sgemm}, std::array{&dgemm}, std::array{&cgemm},
-                                  std::array{&zgemm}};
-constexpr std::array bf16_twins = {&bf16gemm, &bf16_pairs};
-constexpr std::array i8_twins = {&i8_pairs, &i8_quads};
+constexpr const method* all_twins[] = {&sgemm,    &dgemm,      &cgemm,    &zgemm,
+                                       &bf16gemm, &bf16_pairs, &i8_pairs, &i8_quads};
 
 }  // namespace
 }  // namespace pentad::kernels
@@ -67,22 +62,12 @@ constexpr std::array i8_twins = {&i8_pairs, &i8_quads};
 
 namespace pentad::test {
 
-template <class T>
-std::span<const gemm_kernel<T>* const> twins() {
+std::span<const detail::method* const> twins() {
 #if defined(__x86_64__)
-    if constexpr (std::is_same_v<T, bfloat16>) return kernels::bf16_twins;
-    else if constexpr (std::is_same_v<T, detail::int8>) return kernels::i8_twins;
-    else return std::get<std::array<const gemm_kernel<T>*, 1>>(kernels::all_twins);
+    return kernels::all_twins;
 #else
     return {};
 #endif
 }
-
-template std::span<const gemm_kernel<float>* const> twins();
-template std::span<const gemm_kernel<double>* const> twins();
-template std::span<const gemm_kernel<detail::cfloat>* const> twins();
-template std::span<const gemm_kernel<detail::cdouble>* const> twins();
-template std::span<const gemm_kernel<bfloat16>* const> twins();
-template std::span<const gemm_kernel<detail::int8>* const> twins();
 
 }  // namespace pentad::test

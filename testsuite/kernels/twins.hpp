@@ -4,11 +4,10 @@
 
 #include <span>
 
-#include "kernels/slots.hpp"
+#include "kernels/method.hpp"
 
 namespace pentad::test {
 
-template <class T>
-std::span<const gemm_kernel<T>* const> twins();
+std::span<const detail::method* const> twins();
 
 }  // namespace pentad::test

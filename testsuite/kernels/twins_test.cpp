@@ -4,57 +4,39 @@
 
 #include <algorithm>
 
-#include "config/cpu.hpp"
+#include "config/registry.hpp"
 #include "kernels/catalog.hpp"
 
 namespace pentad::test {
 namespace {
 
-/// Everything about a kernel that the loops can see, short of running it.
-template <class T>
-std::vector<int> outline(const gemm_kernel<T>& kernel) {
-    const detail::kernel_slots<T>& slots = *kernel.slots;
-    return {kernel.mr,
-            kernel.nr,
-            slots.lanes,
-            slots.fused,
-            slots.a_format.element_bytes,
-            slots.a_format.group,
-            slots.a_format.trailer_bytes,
-            slots.b_format.element_bytes,
-            slots.b_format.group,
-            slots.b_format.trailer_bytes,
-            slots.copy != nullptr,
-            slots.tiny != nullptr,
-            slots.row_panel != nullptr,
-            slots.copying_tile != nullptr,
-            slots.stream != nullptr,
-            slots.dot != nullptr,
-            slots.finish != nullptr,
-            slots.solve != nullptr};
-}
-
-template <class T>
-void expect_twins() {
-    for (const gemm_kernel<T>* kernel : detail::catalog<T>()) {
-        if (!detail::includes(kernel->needs, cpu_features::avx512) || kernel->slots == nullptr) continue;
-        const std::string name = std::string("twin_") + kernel->name;
-        const auto all = twins<T>();
-        const auto twin =
-            std::find_if(all.begin(), all.end(), [&](const auto* x) { return x->name == name; });
-        ASSERT_NE(twin, all.end()) << "testsuite/kernels/twins.cpp lacks " << name;
-        EXPECT_EQ(outline(**twin), outline(*kernel)) << name;
-    }
+/// Everything about a method that the planner and the loops can see, short of running it.
+std::vector<int> outline(const detail::method& by) {
+    std::vector<int> facts = {
+        by.mr, by.nr, by.lanes, static_cast<int>(by.order), by.macs_per_cycle, by.sums != nullptr};
+    for (const detail::method_input& side : {by.a, by.b})
+        facts.insert(facts.end(),
+                     {side.type.id, side.format.element_bytes, side.format.group, side.format.trailer_bytes,
+                      side.copy != nullptr, side.pack_as_is != nullptr});
+    const auto [fold, tiny, row_panel, copying_tile, stream, dot] = detail::offers_of(by);
+    facts.insert(facts.end(), {fold, tiny, row_panel, copying_tile, stream, dot});
+    return facts;
 }
 
 TEST(twins, have_the_shapes_of_the_avx512_kernels) {
-    if (twins<float>().empty()) GTEST_SKIP() << "this architecture has no AVX-512 kernels";
-    expect_twins<float>();
-    expect_twins<double>();
-    expect_twins<detail::cfloat>();
-    expect_twins<detail::cdouble>();
-    expect_twins<bfloat16>();
-    expect_twins<detail::int8>();
+    if (twins().empty()) GTEST_SKIP() << "this architecture has no AVX-512 kernels";
+    std::size_t compared = 0;
+    for (const detail::method* by : detail::catalog()) {
+        if (!detail::includes(by->needs, cpu_features::avx512) || by->descriptor != nullptr) continue;
+        const std::string name = std::string("twin_") + by->name;
+        const auto all = twins();
+        const auto twin =
+            std::find_if(all.begin(), all.end(), [&](const auto* x) { return x->name == name; });
+        ASSERT_NE(twin, all.end()) << "testsuite/kernels/twins.cpp lacks " << name;
+        EXPECT_EQ(outline(**twin), outline(*by)) << name;
+        ++compared;
+    }
+    EXPECT_EQ(compared, twins().size());
 }
 
 }  // namespace

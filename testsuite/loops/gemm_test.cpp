@@ -16,9 +16,20 @@ constexpr std::array every_operation = {operation::gemm,  operation::symm, opera
                                         operation::gemmt, operation::syrk, operation::herk,
                                         operation::her2k, operation::trmm, operation::trsm};
 
+bool offers(const subject& kernel, path route) {
+    switch (route) {
+        case path::tiny: return kernel.offers.tiny;
+        case path::direct: return kernel.offers.row_panel;
+        case path::stream: return kernel.offers.stream;
+        case path::dot: return kernel.offers.dot;
+        default: return true;
+    }
+}
+
 /// Each height and width up to one past a tile, with operands that the route can use where they lie.
 void verify_every_edge(path route, bool against_blis) {
     random_source random = random_for_this_test();
+    int verified = 0;
     for (const subject& kernel : subjects())
         for (index_t m = 1; m <= kernel.mr + 1; ++m)
             for (index_t n = 1; n <= kernel.nr + 1; ++n) {
@@ -32,9 +43,12 @@ void verify_every_edge(path route, bool against_blis) {
                 s.c = {.pad = random.between(0, 1), .at_start = random.one_in(4)};
                 s.forced = {.route = route, .transpose = 0};
                 s.against_blis = against_blis;
-                if (plan_of(made_valid(s)).route == route) verify_some(s);
-                else ASSERT_NE(route, path::packed) << text_of(s);
+                if (!offers(kernel, route)) continue;
+                const detail::plan how = plan_of(made_valid(s));
+                ASSERT_TRUE(how.route == route && how.by == kernel.by) << text_of(s) << "\n" << text_of(how);
+                verified += verify_some(s) ? 1 : 0;
             }
+    EXPECT_GT(verified, 0);
 }
 
 TEST(edges, of_packed_tiles) { verify_every_edge(path::packed, false); }
@@ -57,6 +71,17 @@ TEST(edges, of_every_loop) {
 
 TEST(edges, of_tiny_caches) { verify_each_kernel(60, draw_tiny_caches); }
 
+TEST(thresholds, of_any_allowed_value_keep_every_promise) {
+    verify_each_kernel(30, [](scenario& s, random_source& random) {
+        draw_thresholds(s, random);
+        s.forced = {};
+        if (random.one_in(2)) draw_tiny_caches(s, random);
+        if (random.one_in(3))
+            s.op = every_operation.data()[random.between(0, std::ssize(every_operation) - 1)];
+        if (random.one_in(8)) s.supply = memory::none;
+    });
+}
+
 TEST(edges, of_empty_products_with_null_addresses) {
     verify_each_kernel(40, [](scenario& s, random_source& random) {
         s.op = every_operation.data()[random.between(0, std::ssize(every_operation) - 1)];
@@ -74,8 +99,7 @@ TEST(registry, every_row_crosses_its_own_blocks) {
             for (const int long_extent : {0, 1, 2})
                 for (const path route : {path::automatic, path::packed}) {
                     scenario s = {.type = type, .row = row.name, .m = 5, .n = 3, .k = 2};
-                    const blocksizes blocks =
-                        with_element_type(type, [&]<class T>(T) { return config_of(s).get<T>().blocks; });
+                    const blocksizes blocks = method_of(s).blocks;
                     if (long_extent == 0) s.m = 2 * blocks.mc + 1;
                     if (long_extent == 1) s.k = 2 * blocks.kc + 1;
                     if (long_extent == 2) s.n = blocks.nc + 1;
@@ -87,7 +111,7 @@ TEST(registry, every_row_crosses_its_own_blocks) {
     }
 }
 
-TEST(registry, the_automatic_config_at_sizes_where_threads_pay) {
+TEST(registry, the_general_config_at_sizes_where_threads_pay) {
     random_source random = random_for_this_test();
     constexpr std::array<std::array<index_t, 3>, 6> shapes = {
         {{150, 130, 140}, {1, 900, 700}, {1300, 7, 300}, {9, 11, 20000}, {500, 400, 5}, {1, 1, 100000}}};
@@ -102,7 +126,7 @@ TEST(registry, the_automatic_config_at_sizes_where_threads_pay) {
 
 TEST(portable_bits, are_those_of_the_scalar_model) {
     random_source random = random_for_this_test();
-    const auto verify_portable = [&](scenario s, void (*check)(const scenario&)) {
+    const auto verify_portable = [&](scenario s, bool always) {
         s.portable = true;
         s.m = random.size_up_to(effort() < 1 ? 4 : 50);
         s.n = random.size_up_to(effort() < 1 ? 3 : 14);
@@ -112,14 +136,14 @@ TEST(portable_bits, are_those_of_the_scalar_model) {
         if (random.one_in(3)) draw_threads(s, random);
         if (random.one_in(4)) s.blocks.kc = 100;
         if (random.one_in(6)) s.prepacked = side::right;
-        check(s);
+        if (always || is_chosen(s.seed)) verify(s);
     };
     for (const detail::config_row& row : detail::config_rows())
         for (const element type : every_type)
             for (int i = 0; i < 8 && detail::is_runnable(row.needs); ++i)
-                verify_portable({.type = type, .row = row.name}, i == 0 ? verify : verify_some);
+                verify_portable({.type = type, .row = row.name}, i == 0);
     for (const subject& kernel : subjects())
-        for (int i = 0; i < 8; ++i) verify_portable(kernel.base(), verify_some);
+        for (int i = 0; i < 8; ++i) verify_portable(kernel.base(), false);
 }
 
 TEST(shortage, leaves_the_bits_alone) {
@@ -139,7 +163,7 @@ TEST(shortage, fits_the_longest_chains_in_the_reserve) {
         s.supply = memory::none;
         s.blocks.kc = INT32_MAX;
         s.m = s.n = 2;
-        s.k = with_element_type(s.type, [&]<class T>(T) { return config_of(s).get<T>().blocks.kc; });
+        s.k = method_of(s).blocks.kc;
     });
 }
 

@@ -3,14 +3,14 @@ harness_args = ['-DPENTAD_TEST_HAS_BLIS=' + blis_dep.found().to_string()]
 harness_lib = static_library('test_harness',
   'harness/circumstances.cpp', 'harness/draw.cpp', 'harness/hints.cpp', 'harness/oracles.cpp',
   'harness/plainest.cpp', 'harness/product_case.cpp', 'harness/scalar_kernel.cpp', 'harness/scenario.cpp',
-  'harness/subjects.cpp', 'harness/triangular_case.cpp', 'harness/values.cpp',
+  'harness/shape.cpp', 'harness/subjects.cpp', 'harness/triangular_case.cpp', 'harness/values.cpp',
   cpp_args: harness_args,
   dependencies: [support_dep],
   override_options: get_option('b_sanitize') == 'none' ? ['optimization=g'] : test_options)
 
 engine_test = executable('engine_test',
-  'gemm_test.cpp', 'hints_test.cpp', 'inference_test.cpp', 'level3_test.cpp', 'paths_test.cpp', 'property_test.cpp',
-  '../kernels/twins_test.cpp', '../plan/plan_test.cpp',
+  'gemm_test.cpp', 'hints_test.cpp', 'inference_test.cpp', 'level3_test.cpp', 'own_method_test.cpp',
+  'paths_test.cpp', 'property_test.cpp', '../kernels/twins_test.cpp', '../plan/plan_test.cpp',
   'harness/fields.cpp', 'harness/main.cpp', 'harness/workspace.cpp',
   cpp_args: harness_args,
   link_with: [harness_lib, twins_lib],

@@ -10,31 +10,24 @@ namespace {
 
 using detail::forcing;
 
-template <class T>
-void add_routes(std::vector<forcing>& ways, const gemm_kernel<T>& kernel) {
+void add_routes(std::vector<forcing>& ways, const subject& kernel) {
     ways.push_back({.route = path::packed});
-    const auto* slots = kernel.slots;
-    if (slots == nullptr) return;
-    if (slots->tiny != nullptr) ways.push_back({.route = path::tiny});
-    if (slots->dot != nullptr) ways.push_back({.route = path::dot});
-    if (slots->stream != nullptr) ways.push_back({.route = path::stream});
-    if (slots->row_panel == nullptr) return;
+    if (kernel.offers.tiny) ways.push_back({.route = path::tiny});
+    if (kernel.offers.dot) ways.push_back({.route = path::dot});
+    if (kernel.offers.stream) ways.push_back({.route = path::stream});
+    if (!kernel.offers.row_panel) return;
     for (const a_access a : {a_access::in_place, a_access::copied_in_first_tile, a_access::copied})
         for (const std::int8_t copy_b : {0, 1}) {
-            if (a == a_access::copied_in_first_tile && slots->copying_tile == nullptr) continue;
-            if (copy_b == 0 && std::is_same_v<T, bfloat16>) continue;  // B has to be widened
+            if (a == a_access::copied_in_first_tile && !kernel.offers.copying_tile) continue;
+            if (copy_b == 0 && kernel.type == element::bf16) continue;  // B has to be widened
             ways.push_back({.route = path::direct, .a = a, .copy_b = copy_b});
         }
 }
 
-/// Every way that the kernel's slots allow, plain and transposed, alone or with each split.
+/// Every way that the kernel's tiles allow, plain and transposed, alone or with each split.
 std::vector<forcing> ways_of(const subject& kernel, bool threaded) {
     std::vector<forcing> routes, ways;
-    const bool folds = with_element_type(kernel.type, [&]<class T>(T) {
-        const auto& descriptor = *static_cast<const gemm_kernel<T>*>(kernel.descriptor);
-        add_routes(routes, descriptor);
-        return descriptor.slots != nullptr && descriptor.slots->fold != nullptr;
-    });
+    add_routes(routes, kernel);
     for (forcing way : routes)
         for (const std::int8_t transpose : {0, 1}) {
             way.transpose = transpose;
@@ -45,7 +38,7 @@ std::vector<forcing> ways_of(const subject& kernel, bool threaded) {
                 way.sharing = sharing;
                 const bool exists = way.route != path::tiny &&
                                     (sharing != split::shared_b || way.route == path::packed) &&
-                                    (sharing != split::depth || folds);
+                                    (sharing != split::depth || kernel.offers.fold);
                 if (threaded && exists) ways.push_back(way);
             }
         }
@@ -84,11 +77,13 @@ void verify_way(const subject& kernel, const forcing& way, const adjustment& adj
 /// Each way runs `count` times on one thread, and once with each split.
 void verify_every_way(int count, const adjustment& adjust) {
     random_source random = random_for_this_test();
+    int verified = 0;
     for (const subject& kernel : subjects())
         for (const bool threaded : {false, true})
             for (const forcing& way : ways_of(kernel, threaded))
                 for (int i = 0; i < (threaded ? 1 : count) && !has_failed_enough(); ++i)
-                    if (is_chosen(random.bits())) verify_way(kernel, way, adjust, random);
+                    if (is_chosen(random.bits())) verify_way(kernel, way, adjust, random), ++verified;
+    EXPECT_GT(verified, 0);
 }
 
 void verify_every_way(data_kind data) {

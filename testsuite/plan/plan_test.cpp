@@ -66,12 +66,13 @@ TEST(plan, is_consistent_on_any_machine) {
     for_random_problems(20000, [](scenario s, const machine& host, random_source& random) {
         s = on(host, s);
         if (random.one_in(3)) draw_forcing(s, random);
+        if (random.one_in(3)) draw_thresholds(s, random);
         s.forced.all_threads = random.one_in(4);
         const plan how = plan_of(s);
         ASSERT_TRUE(how.route != path::automatic && how.sharing != split::automatic &&
                     how.a != a_access::automatic)
             << story(s, how);
-        ASSERT_TRUE(how.mr > 0 && how.nr > 0 && how.blocks.kc > 0 && *how.kernel_name != 0) << story(s, how);
+        ASSERT_TRUE(how.by != nullptr && how.blocks.kc > 0) << story(s, how);
         ASSERT_TRUE(how.threads >= 1 && how.threads <= host.cores) << story(s, how);
         ASSERT_TRUE(how.teams >= 1 && how.teams <= std::min(how.threads, host.l3_groups)) << story(s, how);
         if (how.threads == 1 || s.is_triangular()) return;
@@ -85,10 +86,12 @@ TEST(plan, cuts_k_by_shape_and_transposition_alone) {
     for_random_problems(20000, [](scenario s, const machine& host, random_source& random) {
         s = on(host, s);
         if (random.one_in(2)) draw_tiny_caches(s, random);
+        if (random.one_in(3)) draw_thresholds(s, random);
         // Aliasing in the cache may steer a plan, but not its cuts.
         for (auto [how, m, n] : {std::tuple{&s.a, s.m, s.k}, {&s.b, s.k, s.n}, {&s.c, s.m, s.n}})
             if (random.one_in(3) && how->step == 1) how->pad = -(how->row_major ? n : m) & 1023;
         const plan how = plan_of(s), plain = plan_of(plainest(s, how));
+        ASSERT_EQ(how.by, plain.by) << story(s, how) << story(plainest(s, how), plain);
         ASSERT_EQ(how.route == path::dot, plain.route == path::dot)
             << story(s, how) << story(plainest(s, how), plain);
         ASSERT_EQ(cut_of(s, how), cut_of(s, plain)) << story(s, how) << story(plainest(s, how), plain);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "frame/plan/problem.hpp"
+#include "kernels/operand.hpp"
 #include "testsuite/support/random.hpp"
 
 namespace pentad::test {

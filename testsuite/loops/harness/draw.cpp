@@ -69,6 +69,11 @@ void draw_tiny_caches(scenario& s, random_source& random) {
     s.caches.l3 = s.caches.l2 * random.size_up_to(16);
 }
 
+void draw_thresholds(scenario& s, random_source& random) {
+    s.order_thresholds = random.one_in(2) ? 0 : static_cast<std::uint32_t>(random.bits());
+    s.speed_thresholds = static_cast<std::uint32_t>(random.bits());
+}
+
 void draw_threads(scenario& s, random_source& random) {
     s.threads = static_cast<int>(random.between(2, 8));
     s.l3_groups = random.one_in(2) ? 1 : static_cast<int>(random.between(1, s.threads));
@@ -91,7 +96,6 @@ void draw_epilogue(scenario& s, random_source& random) {
     s.clamps = random.one_in(3);
     s.function = up_to(activation::gelu, random);
     s.on_tile = random.one_in(2) || !made_valid(s).has_builtin();
-    s.without_c = random.one_in(3);
 }
 
 void draw_batch(scenario& s, random_source& random) {
@@ -122,6 +126,7 @@ scenario draw_scenario(random_source& random) {
     if (random.one_in(10)) draw_batch(s, random);
     if (random.one_in(8)) s.prepacked = random.pick({side::left, side::right});
     if (random.one_in(12)) s.supply = up_to(memory::alternate, random);
+    if (random.one_in(5)) draw_thresholds(s, random);
     s.portable = random.one_in(12);
     s.foreign_plan = random.one_in(8);
     return s;
@@ -129,6 +134,7 @@ scenario draw_scenario(random_source& random) {
 
 void verify_each_kernel(int count, const adjustment& adjust, bool (*takes)(const subject&)) {
     random_source random = random_for_this_test();
+    int verified = 0;
     for (const subject& kernel : subjects()) {
         if (takes != nullptr && !takes(kernel)) continue;
         // A twin multiplies one lane at a time, on the largest tiles.
@@ -138,9 +144,13 @@ void verify_each_kernel(int count, const adjustment& adjust, bool (*takes)(const
             if (random.one_in(2)) draw_forcing(s, random);
             if (random.one_in(4)) draw_threads(s, random);
             adjust(s, random);
-            verify_some(s);
+            // However low the effort, something is checked.
+            if (verified > 0 && !is_chosen(s.seed)) continue;
+            verify(s);
+            ++verified;
         }
     }
+    if (verified == 0) fail("no kernel takes these cases", {}, {});
 }
 
 }  // namespace pentad::test

@@ -24,6 +24,7 @@ scenario draw_small(const subject& kernel, random_source& random);
 /// Blocks of a tile or two, so that a small product crosses the edge of every loop.
 void draw_tiny_blocks(scenario& s, const subject& kernel, random_source& random);
 void draw_tiny_caches(scenario& s, random_source& random);
+void draw_thresholds(scenario& s, random_source& random);
 
 /// 2 to 8 threads, used whether or not they pay.
 void draw_threads(scenario& s, random_source& random);

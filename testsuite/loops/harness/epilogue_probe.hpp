@@ -18,18 +18,17 @@ public:
         : s_(s), row_bias_(bias(s.m, 1)), col_bias_(bias(s.n, 2)), seen_(s.m, s.n), visits_(s.m, s.n) {
         row_bias_.freeze();
         col_bias_.freeze();
-        if constexpr (std::is_floating_point_v<T>)
-            hook_.builtin = {s.row_bias ? row_bias_.data() : nullptr,
-                             s.col_bias ? col_bias_.data() : nullptr,
-                             s.function,
-                             s.clamps,
-                             T{-0.75},
-                             T{1.25}};
+        if (s.row_bias) hook_.row_bias = {row_bias_.data(), s.m};
+        if (s.col_bias) hook_.col_bias = {col_bias_.data(), s.n};
+        hook_.function = s.function;
+        hook_.clamps = s.clamps;
+        hook_.low = -0.75;
+        hook_.high = 1.25;
         if (s.on_tile) hook_.on_tile = on_tile;
         hook_.state = this;
     }
 
-    const detail::epilogue<T>* hook() const { return &hook_; }
+    const detail::epilogue* hook() const { return &hook_; }
 
     /// Undoes the callback: checks what it did to `c`, and puts back the values that it was shown.
     std::string undo_callback(dense<T>& c) const {
@@ -40,7 +39,7 @@ public:
                 if (visits_(i, j) != 1)
                     return "the callback saw " + element_text(i, j) + " " + std::to_string(visits_(i, j)) +
                            " times";
-                if (!s_.without_c && c(i, j) != mark(i, j))
+                if (c(i, j) != mark(i, j))
                     return "what the callback wrote to " + element_text(i, j) + " was lost";
             }
         c = seen_;
@@ -60,7 +59,7 @@ public:
                         4 * std::numeric_limits<T>::epsilon() * std::abs(x) + std::numeric_limits<T>::min();
                     if (s_.function == activation::relu && x < 0) x = 0;
                     if (s_.function == activation::gelu) x = gelu(x);
-                    if (s_.clamps && !std::isnan(x)) x = std::clamp(x, hook_.builtin.low, hook_.builtin.high);
+                    if (s_.clamps && !std::isnan(x)) x = std::clamp<T>(x, hook_.low, hook_.high);
                     const bool close = s_.function == activation::gelu
                                            ? std::abs(x - actual(i, j)) <= tolerance
                                            : x == actual(i, j);
@@ -81,7 +80,7 @@ private:
         return matrix<T>(random_dense<T>(length, 1, random));
     }
 
-    static void on_tile(void* state, detail::strided<T> tile, index_t m, index_t n, index_t top,
+    static void on_tile(void* state, detail::strided<void> tile, index_t m, index_t n, index_t top,
                         index_t left) noexcept {
         auto& self = *static_cast<epilogue_probe*>(state);
         if (m < 1 || n < 1 || top < 0 || left < 0 || top + m > self.s_.m || left + n > self.s_.n) {
@@ -91,7 +90,8 @@ private:
         for (index_t j = 0; j < n; ++j)
             for (index_t i = 0; i < m; ++i) {
                 ++self.visits_(top + i, left + j);
-                self.seen_(top + i, left + j) = std::exchange(*tile.at(i, j), mark(top + i, left + j));
+                self.seen_(top + i, left + j) =
+                    std::exchange(*tile.as<T>().at(i, j), mark(top + i, left + j));
             }
     }
 
@@ -100,7 +100,7 @@ private:
     dense<T> seen_;
     dense<int> visits_;
     std::atomic<bool> out_of_range_ = false;
-    detail::epilogue<T> hook_;
+    detail::epilogue hook_;
 };
 
 }  // namespace pentad::test

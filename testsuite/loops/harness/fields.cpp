@@ -96,7 +96,6 @@ void add_inference(field_list& list, scenario& s) {
     list.add("clamps", s.clamps);
     list.add("function", s.function, {"none", "relu", "gelu"});
     list.add("on_tile", s.on_tile);
-    list.add("without_c", s.without_c);
     list.add("prepacked", s.prepacked, sides);
     list.add("batch", s.batch, {"none", "strided", "pointers"});
     list.add("count", s.count);
@@ -109,6 +108,8 @@ void add_circumstances(field_list& list, scenario& s) {
     list.add("l2", s.caches.l2);
     list.add("l3", s.caches.l3);
     list.add("portable", s.portable);
+    list.add("order_thresholds", s.order_thresholds);
+    list.add("speed_thresholds", s.speed_thresholds);
     list.add_choices(s.forced.route, s.forced.sharing, s.forced.a);
     list.add("copy_b", s.forced.copy_b);
     list.add("transpose", s.forced.transpose);
@@ -161,9 +162,6 @@ std::string text_of(const detail::plan& how) {
     field_list list;
     list.add_choices(p.route, p.sharing, p.a);
     list.add("transpose", p.transpose);
-    list.add("mr", p.mr);
-    list.add("nr", p.nr);
-    list.add("by_companion", p.by_companion);
     list.add(p.blocks);
     list.add("k_run", p.k_run);
     list.add("copy_b", p.copy_b);
@@ -174,7 +172,7 @@ std::string text_of(const detail::plan& how) {
     list.add("task_n", p.task_n);
     list.add("task_k", p.task_k);
     list.add("teams", p.teams);
-    std::string text = p.kernel_name;
+    std::string text = p.by != nullptr ? p.by->name : "none";
     for (const field& f : list) text += " " + f.text();
     return text;
 }
@@ -212,7 +210,7 @@ std::vector<scenario> simplifications(const scenario& s) {
         const index_t value = f.value();
         if (value == defaults[i]) continue;
         std::vector<index_t> simpler = {defaults[i]};
-        if (f.values.empty() && f.name != "seed" && value > 2)
+        if (f.values.empty() && f.name != "seed" && !f.name.ends_with("thresholds") && value > 2)
             simpler.insert(simpler.end(), {(value + 1) / 2, value - (value + 7) / 8});
         if (f.name.size() == 1 && value > 8) simpler.push_back(value - 1);
         for (const index_t candidate : simpler) {

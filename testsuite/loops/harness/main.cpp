@@ -155,8 +155,9 @@ bool is_chosen(std::uint64_t lot) {
     return static_cast<double>(random_source(lot).bits()) * 0x1p-64 <= effort();
 }
 
-void verify_some(const scenario& s) {
+bool verify_some(const scenario& s) {
     if (is_chosen(s.seed)) verify(s);
+    return is_chosen(s.seed);
 }
 
 }  // namespace pentad::test

@@ -38,7 +38,8 @@ scenario plainest(scenario s, const detail::plan& how) {
     s.b = plainest_layout(s.b, s.k, s.n);
     s.c = plainest_layout(s.c, s.m, s.n);
     s.caches = {};
-    s.row_bias = s.col_bias = s.clamps = s.on_tile = s.without_c = false;
+    s.speed_thresholds = 0;
+    s.row_bias = s.col_bias = s.clamps = s.on_tile = false;
     s.function = activation::none;
     s.batch = batching::none;
     s.threads = s.l3_groups = 1;

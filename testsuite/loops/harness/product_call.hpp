@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "frame/loops/engine.hpp"
+#include "frame/loops/prepack.hpp"
 #include "testsuite/loops/harness/run.hpp"
 #include "testsuite/loops/harness/subjects.hpp"
 #include "testsuite/loops/harness/values.hpp"
@@ -30,8 +31,7 @@ public:
     }
 
     /// Pointers go in reverse, so that no stride could stand in for them.
-    template <class Element>
-    detail::batch_operand<Element> in_batch(const scenario& s) {
+    detail::batch_operand in_batch(const scenario& s) {
         if (s.batch == batching::strided) return {nullptr, stride()};
         for (index_t item = s.count - 1; item >= 0; --item)
             pointers_.push_back(stored.data() + item * stride());
@@ -54,35 +54,6 @@ public:
     matrix<T> stored;
 };
 
-/// The scenario's problem, with null addresses.
-template <class T>
-detail::problem<T> shape_of(const scenario& s) {
-    const auto a = strides_of(s.m, s.k, s.a), c = strides_of(s.m, s.n, s.c);
-    const auto b = s.is_rank_k() ? a.transposed() : strides_of(s.k, s.n, s.b);
-    using sum = detail::sum_t<T>;
-    detail::problem<T> p = {{s.m,
-                             s.n,
-                             s.k,
-                             {nullptr, a.rs, a.cs},
-                             {nullptr, b.rs, b.cs},
-                             {nullptr, c.rs, c.cs},
-                             value_of<sum>(s.alpha),
-                             value_of<sum>(s.beta),
-                             s.conj_a,
-                             s.conj_b}};
-    p.a_traits = {.is_unsigned = s.unsigned_a, .zero_point = s.a_zero};
-    p.b_traits = {.is_unsigned = s.unsigned_b, .zero_point = s.b_zero};
-    if (s.is_mirrored()) {
-        auto& half = s.on_right ? p.b_traits : p.a_traits;
-        half.stored = s.triangle();
-        half.hermitian = s.op == operation::hemm;
-    }
-    if (s.updates_triangle()) p.updated = s.triangle();
-    p.real_diagonal = s.has_real_diagonal();
-    p.mirrored_product = s.updates_triangle() && s.op != operation::gemmt;
-    return p;
-}
-
 /// A shared operand has one item.
 template <class T>
 struct product_operands {
@@ -95,26 +66,27 @@ class product_call {
 public:
     using sum = detail::sum_t<T>;
 
-    product_call(const scenario& s, const product_operands<T>& values, const detail::epilogue<sum>* after)
+    product_call(const scenario& s, const product_operands<T>& values, const detail::epilogue* after)
         : s_(s),
           values_(values),
           tuning_(config_of(s)),
           a_(values.a, s.a),
           b_(values.b, s.b),
           c_(values.c, s.c),
-          p_(shape_of<T>(s)) {
+          p_(shape_of(s)) {
         a_.stored.freeze();
         b_.stored.freeze();
         // Whatever is not to be read has no address.
         const bool has_output = s.m > 0 && s.n > 0;
         if (has_output && s.k > 0 && s.alpha != scalar::zero) {
-            p_.a = a_.stored.input();
-            p_.b = s.is_rank_k() ? p_.a.transposed() : b_.stored.input();
+            point_at(p_.a, a_.stored.input());
+            point_at(p_.b, s.is_rank_k() ? a_.stored.input().transposed() : b_.stored.input());
         }
-        if (has_output && !s.without_c) p_.c = c_.stored.output();
+        if (has_output) point_at(p_.c, c_.stored.output());
         p_.after = after;
-        if (s.prepacked == side::left) prepack(p_.a, p_.a_traits, a_.stored.input(), s.m);
-        if (s.prepacked == side::right) prepack(p_.b, p_.b_traits, b_.stored.input().transposed(), s.n);
+        if (s.prepacked == side::left && !p_.a.empty()) p_.a = prepacked(p_.a, a_.stored.input());
+        if (s.prepacked == side::right && !p_.b.empty())
+            p_.b = transposed(prepacked(transposed(p_.b), b_.stored.input().transposed()));
     }
 
     /// Leaves the results in the values of C. A and B are read back too, as a zero stride changes them.
@@ -135,36 +107,44 @@ public:
     /// Whether `try_tiny` takes the product, in which case the result is in `c`.
     bool run_tiny(dense<sum>& c) {
         bool taken = false;
-        with_rounding(s_.mode, [&] { taken = detail::try_tiny<T>(p_, tuning_.get<T>()); });
+        const detail::product<T> p{s_.m,
+                                   s_.n,
+                                   s_.k,
+                                   p_.a.as<const T>(),
+                                   p_.b.as<const T>(),
+                                   p_.c.as<sum>(),
+                                   p_.alpha.as<sum>(),
+                                   p_.beta.as<sum>(),
+                                   s_.conj_a,
+                                   s_.conj_b};
+        with_rounding(s_.mode, [&] { taken = detail::try_tiny(p, tuning_); });
         if (taken) c = c_.stored.values();
         return taken;
     }
 
 private:
-    void prepack(detail::strided<const T>& data, detail::operand_traits<T>& traits,
-                 detail::strided<const T> source, index_t extent) {
-        const std::size_t bytes = (detail::prepacked_bytes<T>(extent, s_.k, tuning_) + 63) / 64 * 64;
+    detail::operand prepacked(detail::operand source, detail::strided<const T> stored) {
+        point_at(source, stored);
+        const detail::prepacker whole(source, tuning_.methods_for(source.type, source.type), tuning_);
+        const std::size_t bytes = (whole.bytes() + 63) / 64 * 64;
         guarded_buffer& storage = panels_.emplace(bytes);
-        packed_ =
-            detail::prepack<T>(storage.end() - bytes, source, extent, s_.k, traits.is_unsigned, tuning_);
+        const detail::operand packed = whole.pack_into(storage.end() - bytes, packed_);
         storage.set_read_only(true);
-        traits.packed = &packed_;
-        data.data = nullptr;
+        return packed;
     }
 
     detail::plan call_engine(executor* threads) {
         const detail::resources r = {&tuning_, s_.threads, s_.l3_groups, s_.forced};
-        if (s_.batch != batching::none)
-            return detail::execute_batch<T>(
-                p_,
-                {s_.count, a_.template in_batch<const T>(s_), b_.template in_batch<const T>(s_),
-                 c_.template in_batch<sum>(s_)},
-                r, threads);
-        detail::problem<T> planned = p_;
+        detail::problem planned = p_;
+        if (s_.batch != batching::none) {
+            const detail::batch items = {s_.count, a_.in_batch(s_), b_.in_batch(s_), c_.in_batch(s_)};
+            planned.items = &items;
+            return detail::execute_batch(planned, r, threads);
+        }
         if (s_.foreign_plan) {
-            planned.a.data = planned.b.data = nullptr;
-            planned.alpha = 1;
-            if (!s_.without_c) planned.beta = static_cast<sum>(s_.beta == scalar::zero ? 1 : 0);
+            planned.a.data = planned.b.data = planned.c.data = nullptr;
+            planned.alpha = sum{1};
+            planned.beta = static_cast<sum>(s_.beta == scalar::zero ? 1 : 0);
         }
         const detail::plan how = detail::make_plan(planned, r);
         detail::execute(p_, how, r, threads);
@@ -176,9 +156,9 @@ private:
     detail::config tuning_;
     operand_stack<T> a_, b_;
     operand_stack<sum> c_;
-    detail::problem<T> p_;
+    detail::problem p_;
     std::optional<guarded_buffer> panels_;
-    detail::prepacked<T> packed_;
+    detail::prepacked packed_;
 };
 
 }  // namespace pentad::test

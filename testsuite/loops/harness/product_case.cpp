@@ -37,8 +37,7 @@ void check_item(const scenario& s, dense<T>& a, dense<T>& b, const dense<Sum>& b
     const std::string context =
         "in the plainest call (" + std::string(detail::name_of(again.how.route)) + "), ";
     result.note(context.c_str(), again.fault);
-    const auto& kernel = *config_of(plain).get<T>().kernel;
-    const bool fused = (kernel.slots == nullptr || kernel.slots->fused) && !multiplies_bf16_pairs(plain);
+    const bool fused = method_of(plain).by->order == detail::sum_order::fused_chain;
     result.note(context.c_str(),
                 check_with_oracles(plain, again.how, fused, exact_input(a, s.unsigned_a, s.a_zero),
                                    exact_input(b, s.unsigned_b, s.b_zero), before, after));
@@ -86,26 +85,6 @@ report run_typed(const scenario& s) {
 
 report run_product(const scenario& s) {
     return with_element_type(s.type, [&]<class T>(T) { return run_typed<T>(s); });
-}
-
-detail::plan plan_of(const scenario& s) {
-    if (s.is_triangular()) return plan_of_triangular(s);
-    const detail::config tuning = config_of(s);
-    return with_element_type(s.type, [&]<class T>(T) {
-        detail::problem<T> p = shape_of<T>(s);
-        // A null C would mean that there is none.
-        detail::sum_t<T> somewhere = {};
-        if (!s.without_c) p.c.data = &somewhere;
-        detail::epilogue<detail::sum_t<T>> after = {.builtin = {.clamps = s.has_builtin()}};
-        if (s.on_tile) after.on_tile = [](void*, auto, index_t, index_t, index_t, index_t) noexcept {};
-        if (s.has_epilogue()) p.after = &after;
-        const detail::prepacked<T> packed = {nullptr, tuning.get<T>().kernel,
-                                             s.prepacked == side::left ? s.m : s.n, s.k,
-                                             tuning.get<T>().blocks.kc};
-        if (s.prepacked != side::neither)
-            (s.prepacked == side::left ? p.a_traits : p.b_traits).packed = &packed;
-        return detail::make_plan(p, {&tuning, s.threads, s.l3_groups, s.forced});
-    });
 }
 
 }  // namespace pentad::test

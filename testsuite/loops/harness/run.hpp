@@ -25,9 +25,17 @@ report run_triangular(const scenario& s);
 
 inline report run(const scenario& s) { return s.is_triangular() ? run_triangular(s) : run_product(s); }
 
+/// The scenario's problem, with null addresses and no epilogue.
+detail::problem shape_of(const scenario& s);
+
+/// Also takes the strides, which guard pages between the lines may have stretched.
+template <class T>
+void point_at(detail::operand& x, detail::strided<T> stored) {
+    x.data = stored.data, x.rs = stored.rs, x.cs = stored.cs;
+}
+
 /// The plan, from the extents and strides alone.
 detail::plan plan_of(const scenario& s);
-detail::plan plan_of_triangular(const scenario& s);
 
 /// `s` without anything that is promised to leave the bits alone: threads, paths, addresses, leading
 /// dimensions, the stride of a vector, caches, memory, batching, and the epilogue.

@@ -1,10 +1,10 @@
 #include "testsuite/loops/harness/scalar_kernel.hpp"
 
-#include <array>
 #include <atomic>
 #include <cstring>
 #include <mutex>
 
+#include "kernels/adapter.hpp"
 #include "testsuite/loops/harness/circumstances.hpp"
 #include "testsuite/support/model.hpp"
 
@@ -57,7 +57,7 @@ void run_tile(const tile_args<T>& t, const auxinfo_t& next, index_t mr, index_t 
 
 template <class T, int MR, int NR>
 constexpr gemm_kernel<T> describe(const char* name) {
-    // Without the instruction, std::fma is slow, and rounds differently from the companion kernel.
+    // Without the instruction, std::fma is slow, and rounds differently from the config's own fold.
 #if defined(__x86_64__)
     constexpr cpu_features needs = cpu_features::fma;
 #else
@@ -70,26 +70,23 @@ constexpr gemm_kernel<T> describe(const char* name) {
             .run = [](const tile_args<T>& t, const auxinfo_t& next) { run_tile(t, next, MR, NR); }};
 }
 
-constexpr std::tuple all_kernels = {
-    std::array{describe<float, 5, 3>("scalar_s5x3"), describe<float, max_tile_extent, 1>("scalar_s64x1")},
-    std::array{describe<double, 3, 7>("scalar_d3x7"), describe<double, 1, 1>("scalar_d1x1")},
-    std::array{describe<cfloat, 3, 2>("scalar_c3x2"), describe<cfloat, 2, max_tile_extent>("scalar_c2x64")},
-    std::array{describe<cdouble, 5, 3>("scalar_z5x3"), describe<cdouble, 1, 5>("scalar_z1x5")},
-};
+template <class T, int MR, int NR>
+const detail::method* method_named(const char* name) {
+    static const gemm_kernel<T> kernel = describe<T, MR, NR>(name);
+    static const detail::typed_method<T> by = detail::adapted(kernel);
+    return &by;
+}
 
 }  // namespace
 
-template <class T>
-std::span<const gemm_kernel<T>* const> scalar_kernels() {
-    static constexpr auto& kernels = std::get<std::array<gemm_kernel<T>, 2>>(all_kernels);
-    static constexpr std::array addresses = {&kernels[0], &kernels[1]};
-    return addresses;
+std::span<const detail::method* const> scalar_kernels() {
+    static const detail::method* const all[] = {
+        method_named<float, 5, 3>("scalar_s5x3"),   method_named<float, max_tile_extent, 1>("scalar_s64x1"),
+        method_named<double, 3, 7>("scalar_d3x7"),  method_named<double, 1, 1>("scalar_d1x1"),
+        method_named<cfloat, 3, 2>("scalar_c3x2"),  method_named<cfloat, 2, max_tile_extent>("scalar_c2x64"),
+        method_named<cdouble, 5, 3>("scalar_z5x3"), method_named<cdouble, 1, 5>("scalar_z1x5")};
+    return all;
 }
-
-template std::span<const gemm_kernel<float>* const> scalar_kernels();
-template std::span<const gemm_kernel<double>* const> scalar_kernels();
-template std::span<const gemm_kernel<cfloat>* const> scalar_kernels();
-template std::span<const gemm_kernel<cdouble>* const> scalar_kernels();
 
 call_recorder::call_recorder() { recorder = this; }
 

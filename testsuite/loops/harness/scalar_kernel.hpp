@@ -1,4 +1,4 @@
-// Microkernels of odd sizes with no slots. They hold the loops to their side of the kernel contract.
+// Microkernels of odd sizes in the public contract. They hold the loops to their side of the kernel contract.
 #pragma once
 
 #include <span>
@@ -6,13 +6,12 @@
 #include <thread>
 #include <vector>
 
-#include <pentad/kernel.hpp>
+#include "kernels/method.hpp"
 
 namespace pentad::test {
 
-/// For the four floating-point types.
-template <class T>
-std::span<const gemm_kernel<T>* const> scalar_kernels();
+/// For the four floating-point types, adapted to methods.
+std::span<const detail::method* const> scalar_kernels();
 
 struct kernel_call {
     std::thread::id thread;

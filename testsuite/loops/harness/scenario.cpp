@@ -45,14 +45,12 @@ void settle_inference(scenario& s) {
         s.function = activation::none;
     }
     s.on_tile = s.on_tile && may_fuse;
-    s.without_c = s.without_c && s.on_tile;
 }
 
 void settle_scalars(scenario& s) {
     const auto make_real = [](scalar& x) { x = std::min(x, scalar::real); };
     if (!s.is_complex() || s.op == operation::herk) make_real(s.alpha);
     if (!s.is_complex() || s.has_real_diagonal()) make_real(s.beta);
-    if (s.without_c) s.beta = scalar::zero;
     if (s.type == element::i8) {
         s.alpha = scalar::one;
         if (s.beta != scalar::zero) s.beta = scalar::one;

@@ -16,6 +16,7 @@ using detail::a_access;
 using detail::path;
 using detail::split;
 
+/// In the order of `detail::input_types`.
 enum class element : std::uint8_t { s, d, c, z, bf16, i8 };
 
 /// her2k is one of its two products. trmm and trsm take an m x n X (laid out as C) and an n x n T (as B).
@@ -46,11 +47,13 @@ enum class batching : std::uint8_t { none, strided, pointers };
 
 struct scenario {
     element type = element::s;
-    const char* row = nullptr;     // of the registry; null for the automatic choice
+    const char* row = nullptr;     // of the registry; null for the general one of this instruction set
     const char* kernel = nullptr;  // null for the row's own
     blocksizes blocks = {};
     detail::cache_sizes caches = {};
     bool portable = false;
+    /// Unless zero, seeds for the planner's thresholds: those that decide the bits, and the others.
+    std::uint32_t order_thresholds = 0, speed_thresholds = 0;
 
     operation op = operation::gemm;
     index_t m = 1, n = 1, k = 1;
@@ -68,7 +71,6 @@ struct scenario {
     bool row_bias = false, col_bias = false, clamps = false;
     activation function = activation::none;
     bool on_tile = false;
-    bool without_c = false;  // the sums reach only the callback
     side prepacked = side::neither;
     batching batch = batching::none;
     index_t count = 1;
@@ -92,6 +94,7 @@ struct scenario {
     bool is_low_precision() const { return type == element::bf16 || type == element::i8; }
     bool has_builtin() const { return row_bias || col_bias || clamps || function != activation::none; }
     bool has_epilogue() const { return has_builtin() || on_tile; }
+    detail::element_type input_type() const { return detail::input_types[static_cast<int>(type)].type; }
     part triangle() const { return upper ? part::upper : part::lower; }
 };
 

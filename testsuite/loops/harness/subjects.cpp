@@ -1,9 +1,10 @@
 #include "testsuite/loops/harness/subjects.hpp"
 
+#include <algorithm>
 #include <cstring>
 
+#include "config/config_text.hpp"
 #include "config/registry.hpp"
-#include "config/topology.hpp"
 #include "kernels/catalog.hpp"
 #include "testsuite/kernels/twins.hpp"
 #include "testsuite/loops/harness/scalar_kernel.hpp"
@@ -12,17 +13,11 @@
 namespace pentad::test {
 namespace {
 
-template <class T>
-void add_subjects(std::vector<subject>& all, element type) {
-    const auto add = [&](origin source, std::span<const gemm_kernel<T>* const> kernels) {
-        for (const gemm_kernel<T>* kernel : kernels)
-            if (detail::is_runnable(kernel->needs))
-                all.push_back({type, source, kernel->name, kernel->mr, kernel->nr, kernel});
-    };
-    add(origin::catalog, detail::catalog<T>());
-    // An emulator has nothing to learn from the twins, and they are slow there.
-    if (!is_quick()) add(origin::twin, twins<T>());
-    if constexpr (std::is_same_v<T, detail::sum_t<T>>) add(origin::scalar, scalar_kernels<T>());
+void add_subjects(std::vector<subject>& all, origin source, std::span<const detail::method* const> methods) {
+    for (const detail::method* by : methods)
+        if (detail::is_runnable(by->needs))
+            all.push_back({static_cast<element>(by->a.type.id), source, by->name, by->mr, by->nr, by,
+                           detail::offers_of(*by)});
 }
 
 template <class Entries>
@@ -32,20 +27,33 @@ const auto& entry_named(const Entries& entries, const char* name) {
     throw std::invalid_argument(std::string("no kernel or row here is named ") + name);
 }
 
-/// What a bfloat16 kernel has widened goes to the config's float kernel, which a row takes from the same
-/// folder.
-const gemm_kernel<float>& float_sibling(std::string name) {
-    name.replace(name.rfind("bf16"), 4, "s");
-    return *static_cast<const gemm_kernel<float>*>(entry_named(subjects(), name.c_str()).descriptor);
+/// The general row of this CPU's best instruction set, whoever made the CPU.
+const detail::config_row& general_row() {
+    return *std::ranges::find_if(detail::config_rows(), [](const detail::config_row& row) {
+        return row.matches == nullptr && detail::is_runnable(row.needs);
+    });
 }
 
-detail::config row_config(const char* name) {
-    static const detail::config automatic = detail::automatic_config();
-    if (name == nullptr) return automatic;
-    const detail::config_row& row = entry_named(detail::config_rows(), name);
-    const cpu_features features =
-        detail::is_runnable(row.needs) ? detail::host_cpu().features : row.needs | row.may_use;
-    return detail::make_config(row, features, detail::host_topology().caches);
+detail::config config_of(const detail::config_row& row) {
+    using enum cpu_features;
+    const cpu_features features = detail::is_runnable(row.needs)
+                                      ? detail::host_cpu().features
+                                      : row.needs | avx512_vnni | avx512_bf16 | neon_dot;
+    constexpr detail::cache_sizes usual = {32 << 10, 1 << 20, 32 << 20};
+    return detail::make_config(row, features, row.caches.l2 > 0 ? row.caches : usual);
+}
+
+/// Each is at an end of its range, near its default, or as it was.
+void draw_thresholds(detail::thresholds& values, std::uint32_t seed, bool that_decide_bits) {
+    random_source random(seed);
+    bool decides_bits = true;
+    for (const auto& [name, member, least, most] : detail::named_thresholds()) {
+        decides_bits = decides_bits && member != &detail::thresholds::plain_copy_halves;
+        if (seed == 0 || decides_bits != that_decide_bits) continue;
+        const index_t usual = values.*member;
+        values.*member =
+            std::clamp(random.pick({least, most, usual, random.between(0, 2 * usual)}), least, most);
+    }
 }
 
 }  // namespace
@@ -53,37 +61,40 @@ detail::config row_config(const char* name) {
 const std::vector<subject>& subjects() {
     static const std::vector<subject> all = [] {
         std::vector<subject> found;
-        for (const element type :
-             {element::s, element::d, element::c, element::z, element::bf16, element::i8})
-            with_element_type(type, [&]<class T>(T) { add_subjects<T>(found, type); });
+        add_subjects(found, origin::catalog, detail::catalog());
+        // An emulator has nothing to learn from the twins, and they are slow there.
+        if (!is_quick()) add_subjects(found, origin::twin, twins());
+        add_subjects(found, origin::scalar, scalar_kernels());
         return found;
     }();
     return all;
 }
 
 detail::config config_of(const scenario& s) {
-    detail::config tuning = row_config(s.row);
-    with_element_type(s.type, [&]<class T>(T) {
-        if (s.kernel != nullptr) {
-            const subject& chosen = entry_named(subjects(), s.kernel);
-            if (chosen.type != s.type) throw std::invalid_argument("that kernel is for another type");
-            const auto& kernel = *static_cast<const gemm_kernel<T>*>(chosen.descriptor);
-            tuning = detail::with_kernel(tuning, kernel);
-            if constexpr (std::is_same_v<T, bfloat16>)
-                if (kernel.slots->row_panel != nullptr)
-                    tuning = detail::with_kernel(tuning, float_sibling(s.kernel));
-        }
-        if (s.portable) tuning = detail::with_portable_bits(tuning);
-        tuning = detail::with_blocksizes<T>(tuning, s.blocks);
-    });
+    static const detail::config general = config_of(general_row());
+    detail::config tuning = s.row == nullptr ? general : config_of(entry_named(detail::config_rows(), s.row));
+    if (s.kernel != nullptr) {
+        const subject& chosen = entry_named(subjects(), s.kernel);
+        if (chosen.type != s.type) throw std::invalid_argument("that kernel is for another type");
+        tuning = detail::with_method(tuning, *chosen.by);
+    }
+    if (s.portable) tuning = detail::with_portable_bits(tuning);
+    if (s.blocks.mc > 0 || s.blocks.kc > 0 || s.blocks.nc > 0)
+        tuning = detail::with_blocksizes(tuning, s.input_type(), s.blocks);
     if (s.caches.l1 > 0) tuning.caches.l1 = s.caches.l1;
     if (s.caches.l2 > 0) tuning.caches.l2 = s.caches.l2;
     if (s.caches.l3 > 0) tuning.caches.l3 = s.caches.l3;
+    draw_thresholds(tuning.planner, s.order_thresholds, true);
+    draw_thresholds(tuning.planner, s.speed_thresholds, false);
     return tuning;
 }
 
+detail::tuned_method method_of(const scenario& s) {
+    return config_of(s).methods_for(s.input_type(), s.input_type()).first();
+}
+
 bool multiplies_bf16_pairs(const scenario& s) {
-    return s.type == element::bf16 && config_of(s).get<bfloat16>().kernel->slots->a_format.group > 1;
+    return s.type == element::bf16 && method_of(s).by->order == detail::sum_order::own;
 }
 
 }  // namespace pentad::test

@@ -16,7 +16,8 @@ struct subject {
     origin source;
     const char* name;
     int mr, nr;
-    const void* descriptor;  // a gemm_kernel of that type
+    const detail::method* by;
+    detail::offered_tiles offers;
 
     /// The plainest scenario that runs this kernel.
     scenario base() const { return {.type = type, .kernel = name}; }
@@ -25,8 +26,12 @@ struct subject {
 /// Every kernel that runs on this CPU.
 const std::vector<subject>& subjects();
 
-/// Throws if the scenario names an unknown kernel or row. A row need not be one that this CPU can run.
+/// Throws if the scenario names an unknown kernel or row. A row need not be one that this CPU can run. Of
+/// this machine, only its instruction sets matter.
 detail::config config_of(const scenario& s);
+
+/// The first for the scenario's type.
+detail::tuned_method method_of(const scenario& s);
 
 /// Whether the kernel multiplies pairs of bfloat16 in one instruction. That has its own summation order,
 /// flushes subnormals, ignores the rounding mode and raises no flags.

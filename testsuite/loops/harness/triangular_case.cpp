@@ -12,28 +12,14 @@ namespace pentad::test {
 namespace {
 
 template <class T>
-detail::triangular_problem<T> shape_of(const scenario& s) {
-    const auto x = strides_of(s.m, s.n, s.c), t = strides_of(s.n, s.n, s.b);
-    return {s.op == operation::trsm,
-            s.m,
-            s.n,
-            {nullptr, x.rs, x.cs},
-            {nullptr, t.rs, t.cs},
-            s.triangle(),
-            value_of<T>(s.alpha),
-            s.conj_b,
-            s.unit_diagonal};
-}
-
-template <class T>
 report compute(const scenario& s, const dense<T>& t, dense<T>& x) {
     const detail::config tuning = config_of(s);
     const detail::resources r = {&tuning, s.threads, s.l3_groups, s.forced};
     matrix<T> stored_t(t, s.b), stored_x(x, s.c);
     stored_t.freeze();
-    auto p = shape_of<T>(s);
-    if (s.m > 0 && s.n > 0) p.x = stored_x.output();
-    if (s.m > 0 && s.n > 0 && s.alpha != scalar::zero) p.t = stored_t.input();
+    auto p = shape_of(s);
+    if (s.m > 0 && s.n > 0) point_at(p.c, stored_x.output()), p.a = p.c;
+    if (s.m > 0 && s.n > 0 && s.alpha != scalar::zero) point_at(p.b, stored_t.input());
 
     report result;
     result.how = detail::make_plan(p, r);
@@ -63,26 +49,10 @@ report run_typed(const scenario& s) {
     return result;
 }
 
-/// Low-precision types have no triangular operations.
-template <class Result, class Function>
-Result with_float_type(const scenario& s, const Function& function) {
-    return with_element_type(s.type, [&]<class T>(T x) {
-        if constexpr (std::is_same_v<T, detail::sum_t<T>>) return function(x);
-        else return Result{};
-    });
-}
-
 }  // namespace
 
 report run_triangular(const scenario& s) {
-    return with_float_type<report>(s, [&]<class T>(T) { return run_typed<T>(s); });
-}
-
-detail::plan plan_of_triangular(const scenario& s) {
-    const detail::config tuning = config_of(s);
-    return with_float_type<detail::plan>(s, [&]<class T>(T) {
-        return detail::make_plan(shape_of<T>(s), {&tuning, s.threads, s.l3_groups, s.forced});
-    });
+    return detail::with_blas_type(s.input_type(), [&]<class T>(T) { return run_typed<T>(s); });
 }
 
 }  // namespace pentad::test

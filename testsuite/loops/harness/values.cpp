@@ -15,10 +15,7 @@ bool inputs_hold_nan(const scenario& s) { return s.data == data_kind::non_finite
 
 /// Without unpacked tiles, gemmt can only compute a tile on the diagonal whole.
 bool computes_other_triangle(const scenario& s) {
-    return s.op == operation::gemmt && with_element_type(s.type, [&]<class T>(T) {
-               const auto* slots = config_of(s).get<T>().kernel->slots;
-               return slots == nullptr || slots->row_panel == nullptr;
-           });
+    return s.op == operation::gemmt && !method_of(s).offers.row_panel;
 }
 
 /// Makes an operand in the widest type, to be rounded to the scenario's.

@@ -20,8 +20,8 @@ inline bool is_quick() { return effort() <= quick_effort; }
 /// Whether the case with this number is in that share.
 bool is_chosen(std::uint64_t lot);
 
-/// Verifies the scenario if its seed is chosen.
-void verify_some(const scenario& s);
+/// Verifies the scenario if its seed is chosen, and says whether it was.
+bool verify_some(const scenario& s);
 
 std::string current_test_name();
 

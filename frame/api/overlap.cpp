@@ -1,4 +1,4 @@
-#include "frame/api/footprint.hpp"
+#include "frame/api/overlap.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -8,7 +8,7 @@
 namespace pentad::detail {
 namespace {
 
-// An address plus the size of a footprint, or minus one, may not fit in 64 bits.
+// An address plus the size of an operand, or minus one, may not fit in 64 bits.
 __extension__ using wide = __int128;
 
 /// `count` runs of `width` bytes, whose starts are `pitch` apart.
@@ -26,14 +26,15 @@ axis axis_of(index_t extent, index_t stride, index_t element_bytes) {
     return {extent, std::abs(stride) * element_bytes};
 }
 
-std::optional<runs> as_runs(const footprint& x) {
-    axis inner = axis_of(x.rows, x.rs, x.element_bytes);
-    axis outer = axis_of(x.cols, x.cs, x.element_bytes);
-    if (outer.step == x.element_bytes || (outer.extent == 1 && inner.step != x.element_bytes)) {
+std::optional<runs> as_runs(const operand& x) {
+    axis inner = axis_of(x.rows, x.rs, x.type.bytes);
+    axis outer = axis_of(x.cols, x.cs, x.type.bytes);
+    if (outer.step == x.type.bytes || (outer.extent == 1 && inner.step != x.type.bytes)) {
         std::swap(inner, outer);
     }
-    if (inner.extent > 1 && inner.step != x.element_bytes) return std::nullopt;
-    return runs{wide{x.address} + x.bounds().low, inner.extent * x.element_bytes, outer.step, outer.extent};
+    if (inner.extent > 1 && inner.step != x.type.bytes) return std::nullopt;
+    return runs{wide{address_of(x.data)} + reach_of(x).low, inner.extent * x.type.bytes, outer.step,
+                outer.extent};
 }
 
 bool touches(const runs& x, wide start, index_t width) {
@@ -58,27 +59,23 @@ bool intersect(const runs& x, const runs& y) {
     return false;
 }
 
-bool rectangles_overlap(const footprint& x, const footprint& y) {
-    if (x.empty() || y.empty() || lie_apart(x.address, x.bounds(), y.address, y.bounds())) return false;
+bool rectangles_overlap(const operand& x, const operand& y) {
+    if (x.empty() || y.empty() || lie_apart(x.data, reach_of(x), y.data, reach_of(y))) return false;
     const std::optional<runs> of_x = as_runs(x);
     const std::optional<runs> of_y = as_runs(y);
-    return of_x && of_y ? intersect(*of_x, *of_y) : x.address == y.address;
+    return of_x && of_y ? intersect(*of_x, *of_y) : x.data == y.data;
 }
 
-bool triangle_overlaps(footprint square, const footprint& other) {
-    if (square.rs != 1 && square.rs != -1) {
-        std::swap(square.rs, square.cs);
-        square.used = transposed(square.used);
-    }
-    const index_t skipped = square.skips_diagonal ? 1 : 0;
-    footprint column = square;
+bool triangle_overlaps(operand square, const operand& other) {
+    if (square.rs != 1 && square.rs != -1) square = transposed(square);
+    const index_t skipped = square.unit_diagonal ? 1 : 0;
+    operand column = square;
     column.cols = 1;
     for (index_t j = 0; j < square.cols; ++j) {
-        const index_t first = square.used == part::lower ? j + skipped : 0;
-        column.rows = (square.used == part::lower ? square.rows - j : j + 1) - skipped;
+        const index_t first = square.stored == part::lower ? j + skipped : 0;
+        column.rows = (square.stored == part::lower ? square.rows - j : j + 1) - skipped;
         if (column.rows == 0) continue;
-        const index_t offset = (first * square.rs + j * square.cs) * square.element_bytes;
-        column.address = square.address + static_cast<std::uintptr_t>(offset);
+        column.data = square.at(first, j);
         if (rectangles_overlap(column, other)) return true;
     }
     return false;
@@ -86,7 +83,7 @@ bool triangle_overlaps(footprint square, const footprint& other) {
 
 }  // namespace
 
-bool overlaps_itself(const footprint& x) noexcept {
+bool overlaps_itself(const operand& x) noexcept {
     if (x.empty()) return false;
     if ((x.rows > 1 && x.rs == 0) || (x.cols > 1 && x.cs == 0)) return true;
     if (x.rows == 1 || x.cols == 1) return false;
@@ -98,12 +95,12 @@ bool overlaps_itself(const footprint& x) noexcept {
     return across / common < x.rows && down / common < x.cols;
 }
 
-bool provably_overlap(const footprint& x, const footprint& y) noexcept {
-    if (x.empty() || y.empty() || lie_apart(x.address, x.bounds(), y.address, y.bounds())) return false;
-    if (x.used == part::whole && y.used == part::whole) return rectangles_overlap(x, y);
+bool provably_overlap(const operand& x, const operand& y) noexcept {
+    if (x.empty() || y.empty() || lie_apart(x.data, reach_of(x), y.data, reach_of(y))) return false;
+    if (x.stored == part::whole && y.stored == part::whole) return rectangles_overlap(x, y);
     // Most triangles are far enough from the other operand for the whole square to be clear of it.
     if (as_runs(x) && as_runs(y) && !rectangles_overlap(x, y)) return false;
-    return x.used != part::whole ? triangle_overlaps(x, y) : triangle_overlaps(y, x);
+    return x.stored != part::whole ? triangle_overlaps(x, y) : triangle_overlaps(y, x);
 }
 
 }  // namespace pentad::detail

@@ -1,0 +1,133 @@
+// Every number that the planner weighs, with its cause. Times are in cycles of a core with two FMA units.
+//
+// What pays on one CPU loses on another, so these are values in a config and not constants: a row of the
+// registry or PENTAD_THRESHOLDS may override any of them. The price is a load where a constant would have
+// been folded. The defaults were fitted on Zen 3. config_text.cpp gives the range in which each is safe.
+#pragma once
+
+#include <pentad/types.hpp>
+
+namespace pentad::detail {
+
+struct thresholds {
+    // ---- These decide the bits: which method runs, whether dot tiles do, and where k is cut. ----
+
+    /// To pack 64 bytes of the wide operand, for a method that cannot read it where it lies.
+    index_t packed_line_cycles = 8;
+
+    /// Up to this m, n and k, a product goes straight to the tiles, whatever its shape.
+    index_t tiny_extent = 32;
+    /// A thin product needs an operand of this many elements before a better path repays its plan.
+    index_t repays_planning = 512;
+
+    /// Dot tiles end in a sum across lanes, which k must repay. The better a side of C fills a vector, the
+    /// longer k must be: in elements for a single row or column, and otherwise in vectors.
+    index_t dot_single_min_k = 8;
+    index_t dot_thin_min_vectors = 4;     // a side is shorter than a vector
+    index_t dot_small_min_vectors = 16;   // neither is longer than a tile
+    index_t dot_narrow_min_vectors = 32;  // one is shorter than two vectors
+
+    /// An operand that runs along k streams best in runs of several pages.
+    index_t longest_run_bytes = 16384;
+    /// With no more row panels than this, the other operand's arrival from memory decides the speed. KC is
+    /// then doubled, and with very few it is doubled again.
+    index_t thin_panels = 3;
+    index_t very_thin_panels = 2;
+    /// A side that is this many times the other decides how the product should run.
+    index_t slender = 4;
+
+    /// The order of a triangle's diagonal blocks: a row panel of X and its copy then share L1.
+    index_t triangle_block = 128;
+    /// With fewer right-hand sides than a tile has, the diagonal tiles idle, so the products should do more.
+    index_t thin_triangle_block = 32;
+
+    // ---- The time of a product. ----
+
+    /// Half cycles to move one vector through a copy.
+    index_t plain_copy_halves = 3;
+    index_t transposing_copy_halves = 7;
+    /// Half cycles to fetch one vector that no core's own cache holds.
+    index_t fetch_halves = 6;
+    /// To reach a tile and to store it.
+    index_t tiny_call_cycles = 50;
+    /// Copying and dividing an element of X takes as long as this many more columns of the triangle would.
+    index_t pivot_columns = 32;
+
+    // ---- The path. ----
+
+    /// A well-shaped product needs no plan if it is too small for a second thread and stays in L2.
+    index_t unplanned_extent = 4096;
+    index_t unplanned_fmas = 10'000;
+    /// Up to this many row panels of A, packing B would cost more than the five loops gain.
+    index_t direct_max_panels = 6;
+    /// A row panel touches every column of C. With more than this, they outnumber the pages that the TLB
+    /// keeps.
+    index_t direct_max_cols = 512;
+    /// Past a tall A, the microkernel repays packing B from this many columns on.
+    index_t tall_direct_max_cols = 48;
+    /// With more columns of C than this, the direct tiles have time to prefetch A in any order.
+    index_t stream_max_cols = 16;
+    /// With so short a k, a tile is over before its part of C has arrived, unless C is walked down its
+    /// columns.
+    index_t descending_max_k = 16;
+    /// With so few columns, starting a row panel costs as much as its tiles, so that k may be twice as long.
+    index_t descending_few_cols = 16;
+
+    // ---- Copies and prefetches. ----
+
+    /// Once a row panel of A serves this many columns, an aligned, contiguous copy of it pays.
+    index_t copy_a_min_cols = 24;
+    /// With a shorter k, a tile has no time to spare for prefetching C, and leaves that to the hardware.
+    index_t prefetch_c_min_k = 8;
+    /// The hardware follows a run of this length unaided.
+    index_t unaided_run_bytes = 6144;
+    /// Memory delivers this many columns side by side at full speed. L3 delivers more, and a longer run of k
+    /// spends less on pausing its sums.
+    index_t columns_from_memory = 8;
+    index_t columns_from_l3 = 32;
+
+    // ---- Shares of the caches, in thousandths. ----
+
+    /// For an operand that stays in a cache, which leaves room for what streams through beside it.
+    index_t resident_share = 500;
+    /// For what shares L2 with such an operand: paused sums, a block of C, or rows in passing.
+    index_t side_buffer_share = 250;
+    /// A block of a streaming B shares L2 with the next one and with A.
+    index_t streaming_block_share = 167;
+    /// An operand of this share of L2 is likely to be in L3, however many cores use that.
+    index_t nearby_share = 4000;
+    /// A buffered block of C with this share of L2 is large enough to repay packing its operands again.
+    index_t packed_stage_share = 8000;
+
+    // ---- Threads. ----
+
+    /// A call with no more multiply-adds than this does not even ask how many threads there are.
+    index_t unshared_macs = 32768;
+    /// A thread must be handed this much to repay the cache lines that it trades with the caller.
+    index_t cycles_per_thread = 2500;
+    /// Waking a sleeping thread takes about this long.
+    index_t wake_cycles = 100'000;
+    /// Once each thread has this much, its share is cut into several tasks, to even out unequal cores.
+    index_t cycles_per_task = 4'000'000;
+    index_t cycles_per_cheap_task = 250'000;
+    index_t tasks_per_thread = 4;
+
+    /// What a task pays to read a row of A or a column of B, counted in products with it.
+    index_t row_cost_in_place = 8;
+    index_t copied_row_cost = 24;
+    index_t column_cost_in_place = 4;
+    /// Two threads that share a column of C trade a cache line of it, which takes as long as this many FMAs.
+    index_t shared_line_cost = 1024;
+    /// A cut across a column of a C in memory restarts the hardware's prefetch, which takes longer still.
+    index_t cut_column_cost = 8192;
+    /// Up to this k, the five loops spend more on C than on packing.
+    index_t short_k = 96;
+    /// Threads split k once it is this many times the longer side of C.
+    index_t depth_split_ratio = 8;
+    /// A task with fewer row panels than this would stream a shared B from L3 faster than it can be had.
+    index_t shared_b_min_panels = 4;
+    /// With this many row panels of X each, threads can afford to read the whole triangle separately.
+    index_t ample_panels = 16;
+};
+
+}  // namespace pentad::detail

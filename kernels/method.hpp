@@ -1,0 +1,127 @@
+// A method: one way to multiply one kind of product, and all that the rest of Pentad knows about it.
+//
+// Instructions differ in the types that they take, the layouts that they want and the order in which they
+// sum. A method states those things as data, so that the planner and the loops need no case for any of them.
+// It must have a microkernel, and may offer tiles for other paths. The price is a call through a pointer for
+// each tile.
+#pragma once
+
+#include "kernels/epilogue.hpp"
+#include "kernels/tile_arguments.hpp"
+
+namespace pentad::detail {
+
+/// Copies an m x n matrix to columns of sums that are `ld` apart.
+using copier = void (*)(void* to, index_t ld, strided<const void> from, index_t m, index_t n);
+using panel_packer = void (*)(const pack_args&);
+
+/// What is done to sums besides multiplying. It does not depend on the method, so a config has one set for
+/// each type of sum.
+struct sum_kernels {
+    int lanes = 0;       // elements in a vector
+    int panel_rows = 0;  // of the triangular tiles
+    copier copy = nullptr;
+    void (*finish)(const finish_args&) = nullptr;
+};
+
+template <class Sum>
+struct typed_sum_kernels : sum_kernels {
+    void (*fold)(const fold_args<Sum>&) = nullptr;
+    void (*solve)(const triangle_args<Sum>&, index_t vectors) = nullptr;
+    void (*multiply_triangle)(const triangle_args<Sum>&, index_t vectors) = nullptr;
+};
+
+enum class sum_order : std::uint8_t {
+    fused_chain,    // one chain of FMAs for each k block, which is what portable bits need
+    unfused_chain,  // the same, but a multiply-add rounds twice
+    own,            // the instruction's
+    exact,          // nothing is rounded
+};
+
+/// How a method takes A, or B.
+struct method_input {
+    panel_format format = {};
+    /// Null for plain panels of an input that has the type of the sums.
+    panel_packer pack = nullptr;
+    /// For the direct and dot tiles. They read a B of another type than the sums only as such a copy.
+    copier copy = nullptr;
+    /// For an A that the direct tiles convert as they load it: plain panels of its own type. It is prepacked
+    /// so, which leaves less memory to stream.
+    panel_packer pack_as_is = nullptr;
+    element_type type = {};  // set by make_method
+};
+
+struct method {
+    const char* name = "";
+    cpu_features needs = cpu_features::none;
+    int mr = 0, nr = 0;
+    int lanes = 1;  // rows of a tile in one register
+    method_input a = {}, b = {};
+    sum_order order = sum_order::fused_chain;
+
+    /// What the planner compares: real multiply-adds, and the time of `enter` and `leave` together. A method
+    /// that states no speed is compared with none, and takes every product of its kind.
+    int macs_per_cycle = 0, entry_cycles = 0;
+    blocksizes blocks = {};  // zeros leave them to the row and the cache model
+
+    /// `enter` runs on a thread before its tiles, and again after each callback. `leave` runs after them.
+    void (*enter)() = nullptr;
+    void (*leave)() = nullptr;
+
+    /// Those of the same instruction set, which a config takes along with the method.
+    const sum_kernels* sums = nullptr;
+    /// The released descriptor that this was adapted from, if any.
+    const void* descriptor = nullptr;
+    element_type sum = {};  // set by make_method
+};
+
+template <class Sum>
+struct typed_method;
+
+/// A method's tiles. Only `run` is required, and a path is taken only if its tiles are there.
+template <class Sum>
+struct tile_set {
+    /// Multiplies at the given addresses, with the strides, scalars and k of the first argument.
+    using unpacked = void (*)(const product<Sum>&, const void* a, const Sum* b, Sum* c, index_t m,
+                              index_t n) noexcept;
+
+    /// The microkernel. Whatever the type of the pointers, the panels are as the method's packers made them.
+    void (*run)(const tile_args<Sum>&, const auxinfo_t&) = nullptr;
+    /// Rounds as `run` does. With it, threads may split k.
+    void (*fold)(const fold_args<Sum>&) = nullptr;
+    /// A whole product with k at most KC, and a unit row stride in C.
+    void (*tiny)(const product<Sum>&) noexcept = nullptr;
+    /// Any m and n, with unit row strides in A and C. With more than MR rows, the tiles run down the columns.
+    unpacked row_panel = nullptr;
+    /// The first tile of a row panel of at least one vector and 8 columns, which leaves A at `copy` with
+    /// columns MR apart. Returns the columns that it did.
+    index_t (*copying_tile)(const product<Sum>&, const Sum* a, const Sum* b, Sum* c, index_t m,
+                            Sum* copy) = nullptr;
+    /// Takes k, the scalars and the column strides of A and C from the product. It needs `row_panel` too.
+    void (*stream)(const product<Sum>&, const stream_args<Sum>&) = nullptr;
+    /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C. An `ahead` says that
+    /// A is far away.
+    unpacked dot = nullptr;
+    /// Whose `row_panel` and `dot` read a copy of A, if that has another type than A.
+    const typed_method<Sum>* for_copies = nullptr;
+};
+
+template <class Sum>
+struct typed_method : method {
+    tile_set<Sum> tiles;
+};
+
+template <class A, class B, class Sum>
+constexpr typed_method<Sum> make_method(method facts, tile_set<Sum> tiles) {
+    facts.a.type = type_of<A>;
+    facts.b.type = type_of<B>;
+    facts.sum = type_of<Sum>;
+    return {facts, tiles};
+}
+
+template <class Sum>
+[[gnu::always_inline]] inline const tile_set<Sum>& tiles_of(const method& any) {
+    return static_cast<const typed_method<Sum>&>(any).tiles;
+}
+
+}  // namespace pentad::detail
