@@ -45,3 +45,4 @@ if not is_disabler(pentad_command)
   subdir('command')
   subdir('tutorial')
 endif
+subdir('compat')

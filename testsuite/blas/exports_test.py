@@ -1,13 +1,11 @@
-"""The two libraries export exactly the names that they promise."""
+"""The two libraries export only the names that they promise. testsuite/compat holds them to the release's."""
 
-import pathlib
 import re
 import subprocess
 import sys
 import unittest
 
 LIBPENTAD, OVERLAY, VERSION = sys.argv[1:4]
-LISTED = pathlib.Path(__file__).with_name("libpentad_exports.txt")
 
 
 def symbols(library, *flags):
@@ -32,14 +30,17 @@ def blas_names():
 class Exports(unittest.TestCase):
     maxDiff = None
 
-    def test_libpentad(self):
-        self.assertEqual(symbols(LIBPENTAD, "--defined-only"),
-                         {name + (f"@@PENTAD_PRIVATE_{VERSION}" if "unchecked" in name else "@@PENTAD_1.0")
-                          for name in LISTED.read_text().split()})
-
     def test_libpentad_exports_only_its_own_names(self):
-        for name in LISTED.read_text().split():
-            self.assertRegex(name, r"^(pentad_|_Z(T[ISV])?NK?6pentad)")
+        names = symbols(LIBPENTAD, "--defined-only")
+        self.assertIn("pentad_sgemm@@PENTAD_1.0", names)
+        for name in names:
+            self.assertRegex(name, r"^(pentad_|_Z(T[ISV])?NK?6pentad).*@@PENTAD_")
+
+    def test_the_private_version_holds_just_what_the_overlay_calls(self):
+        private = {name for name in symbols(LIBPENTAD, "--defined-only") if re.search("unchecked|PRIVATE", name)}
+        called = {name.replace("@", "@@") for name in symbols(OVERLAY, "--undefined-only") if "unchecked" in name}
+        self.assertEqual(private, called)
+        self.assertEqual({name.partition("@@")[2] for name in private}, {f"PENTAD_PRIVATE_{VERSION}"})
 
     def test_nothing_is_thread_local(self):
         # In a library that came by dlopen, its first use allocates, and aborts if it cannot.

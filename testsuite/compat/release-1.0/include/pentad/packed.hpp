@@ -1,0 +1,59 @@
+// Operands that are packed once and multiplied many times.
+#pragma once
+
+#include <pentad/operands.hpp>
+
+namespace pentad {
+
+enum class side { left, right };
+
+namespace detail {
+
+template <class T>
+PENTAD_API std::shared_ptr<const packed_state> pack(const input<T>& x, pentad::side place,
+                                                    const options& how);
+
+}  // namespace detail
+
+/// A matrix in the layout of one config's kernel. It owns its memory and is immutable; copies and threads
+/// share it. By default it is 0 x 0.
+template <class T>
+class packed {
+public:
+    using value_type = T;
+
+    packed() = default;
+    packed(const matrix_view<const T>& x, side place, const options& how = {})
+        : state_(detail::pack(detail::as_input(x), place, how)), shape_(x) {
+        shape_.data = nullptr;
+    }
+
+    index_t rows() const noexcept { return state_ ? shape_.rows : 0; }
+    index_t cols() const noexcept { return state_ ? shape_.cols : 0; }
+
+private:
+    friend auto as_input(const packed& x) noexcept {
+        auto erased = detail::as_input(x.state_ ? x.shape_ : matrix_view<const T>{});
+        erased.packed = x.state_.get();
+        return erased;
+    }
+
+    std::shared_ptr<const detail::packed_state> state_;
+    matrix_view<const T> shape_;
+};
+
+/// Packs the A of A B.
+template <class T>
+    requires detail::input_element<detail::element_of<matrix_view<T>>>
+packed<std::remove_const_t<T>> pack_left(const matrix_view<T>& a, const options& how = {}) {
+    return {a, side::left, how};
+}
+
+/// Packs the B of A B.
+template <class T>
+    requires detail::input_element<detail::element_of<matrix_view<T>>>
+packed<std::remove_const_t<T>> pack_right(const matrix_view<T>& b, const options& how = {}) {
+    return {b, side::right, how};
+}
+
+}  // namespace pentad

@@ -1,0 +1,30 @@
+// The scalar types that the rest of the interface is written in.
+#pragma once
+
+#include <complex>
+#include <cstdint>
+
+#define PENTAD_API __attribute__((visibility("default")))
+
+namespace pentad {
+
+/// Sizes, indices and strides, all counted in elements.
+using index_t = std::int64_t;
+
+/// The upper half of a float. See <pentad/bfloat16.hpp> for conversions.
+struct PENTAD_API bfloat16 {
+    std::uint16_t bits;
+};
+
+/// The function that a fused epilogue applies to each element.
+enum class activation { none, relu, gelu };
+
+namespace detail {
+
+/// Room for later members, so that programs built before them keep working.
+struct reserved {
+    std::uint64_t zeros[4] = {};
+};
+
+}  // namespace detail
+}  // namespace pentad
