@@ -71,7 +71,7 @@ void misbehave(const pentad::tile_args<T>& t, const pentad::auxinfo_t& next) {
     if (fault == "wrong_everywhere") t.c[0] += 1;
     if (fault == "aborts") std::abort();
     if (fault == "exits") std::_Exit(0);
-    while (fault == "hangs") touch(t.a);
+    while (fault == "hangs" && std::is_same_v<T, double>) touch(t.a);  // each hang costs seconds
     if (fault == "zeroes_idle_lanes" && t.m < mr) {
         volatile double lane = 0;
         lane = lane * std::real(t.b[0]);

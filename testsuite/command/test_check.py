@@ -79,9 +79,9 @@ class Check(CommandTest):
     def test_an_unusable_kernel_is_refused_by_every_subcommand(self):
         (self.folder / "text.so").write_text("not a library")
         for command in ("check", "bench", "tune"):
-            self.assert_refused("99", command, "--kernel", KERNEL, FAULT="other_contract")
-            self.assert_refused("CPU", command, "--kernel", KERNEL, FAULT="impossible_cpu")
-            self.assert_refused("65", command, "--kernel", KERNEL, FAULT="huge_tile")
+            self.assert_refused("contract version 99", command, "--kernel", KERNEL, FAULT="other_contract")
+            self.assert_refused("this CPU lacks", command, "--kernel", KERNEL, FAULT="impossible_cpu")
+            self.assert_refused("mr = 65", command, "--kernel", KERNEL, FAULT="huge_tile")
             self.assert_refused("portable_dgemm", command, "--kernel", "missing.so")
             self.assert_refused("text.so", command, "--kernel", "text.so")
             self.assert_refused("gemm_kernel", command, "--kernel", os.environ["FAULTY_BLAS"])
@@ -99,7 +99,9 @@ class OutsideKernel(CommandTest):
         shapes = ["zgemm 3 3 3"] + [
             f"z{name} 150" for name in "gemm gemmt symm hemm syrk herk syr2k her2k trmm trsm".split()
         ]
-        for row in self.bench("--kernel", KERNEL, *shapes, code=1, FAULT="wrong_everywhere")["rows"]:
+        rows = self.bench("--kernel", KERNEL, *shapes, code=1, FAULT="wrong_everywhere")["rows"]
+        self.assertEqual(len(rows), len(shapes))
+        for row in rows:
             self.assertIn("outside_z", row["plan"])
             self.assertIn("error", row["results"]["outside_kernel"], row)
 
