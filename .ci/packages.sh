@@ -2,7 +2,7 @@
 # The Debian 12 packages behind each ./dev command, and the function that installs them.
 
 library_packages=(g++ meson ninja-build pkg-config ccache libxsimd-dev libhwloc-dev)
-command_packages=(libcli11-dev libblis4-openmp)
+command_packages=(libcli11-dev libcsv-dev nlohmann-json3-dev libpugixml-dev libblis4-openmp)
 bench_packages=(libbenchmark-dev liblapack3 libopenblas0-pthread)
 unit_test_packages=(libgtest-dev libblis-openmp-dev libopenblas0-pthread libblas-dev liblapack-dev
     libeigen3-dev libtbb-dev llvm-19 python3-pytest)

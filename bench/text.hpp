@@ -32,10 +32,11 @@ std::string join(const Parts&... parts) {
     return text;
 }
 
-inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-        text.replace(at, from.size(), to);
-    return text;
+inline std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (std::size_t at = 0; (at = text.find(from)) < text.size(); text.remove_prefix(at + from.size()))
+        result.append(text.substr(0, at)).append(to);
+    return result.append(text);
 }
 
 /// Flushes, so that progress shows through a pipe and a forked child inherits no pending output.

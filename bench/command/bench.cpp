@@ -20,7 +20,7 @@ auto parse_argument(const char* what, const std::string& text, const Parse& pars
     try {
         return parse(text);
     } catch (const input_error& error) {
-        throw input_error(join(what, " '", text, "': ", error.what()));
+        throw input_error(join(what, ' ', in_quotes(text), ": ", error.what()));
     }
 }
 
@@ -72,13 +72,11 @@ private:
 
     void add_file(const std::string& path) {
         const shape_list list = read_shape_file(path);
+        for (const std::string& note : list.notes) print(join("pentad: ", note, '\n'), stderr);
         const std::size_t before = shapes.size();
         for (const tally& each : list.shapes)
             if (!each.call.is_empty()) add(each.call, each.calls);
         if (shapes.size() == before) throw input_error(path + " has no shape to time");
-        if (list.foreign_lines > 0)
-            print(join("pentad: ", path, " is a log; skipped its other lines: ", list.foreign_lines, '\n'),
-                  stderr);
     }
 
     void add_sweep(const std::vector<std::string>& typed, const std::string& ranges) {

@@ -33,6 +33,6 @@ struct bench_options {
 int bench_command(const bench_options& wanted);
 
 /// `command` ends with a null pointer.
-int run_command(char* const* command, bool report);
+int run_command(char* const* command, bool report, bool lists_every_shape);
 
 }  // namespace pentad::bench

@@ -54,7 +54,7 @@ CLI::App* add_bench(CLI::App& app, bench_options& wanted) {
         bench->add_option("shape", wanted.shapes, "[ROUTINE] [FLAGS] SIZES [ld=N] [batch=N] [beta=0]")
             ->type_name("");
     auto* files = add_repeatable("--shapes", wanted.shape_files,
-                                 "A list of shapes or a PENTAD_VERBOSE log; - is the standard input")
+                                 "A list of shapes, or a log of Pentad, MKL or oneDNN; - is stdin")
                       ->type_name("FILE");
     auto* random =
         add_count(bench, "--random", wanted.random, 1, 1'000'000, "Draw N products, with sizes up to 2000");
@@ -141,13 +141,14 @@ int dispatch(int argc, char** argv) {
     tune_options to_tune;
     const CLI::App* tune = add_tune(app, to_tune);
 
-    bool report = false;
+    bool report = false, report_all = false;
     CLI::App* run =
         add_command(app, "run", "Run COMMAND [ARG...] with its level-3 BLAS calls served by Pentad", R"(
     pentad run ./solver input.dat
     pentad run --report python3 train.py
     pentad run mpirun -np 2 ./solver)");
-    run->add_flag("--report", report, "End with its calls, grouped by shape and sorted by time, on stderr");
+    run->add_flag("--report", report, "End with the time in Pentad, by routine and by shape, on stderr");
+    run->add_flag("--report-all", report_all, "The same, with every shape and not only the heaviest");
 
     app.footer(
         "Each subcommand has --help. Exit codes: 0 success, 1 a wrong result or a faulty kernel,\n"
@@ -162,7 +163,7 @@ int dispatch(int argc, char** argv) {
     if (bench->parsed()) return bench_command(to_bench);
     if (check->parsed()) return check_command(kernel);
     if (tune->parsed()) return tune_command(to_tune);
-    if (run->parsed()) return run_command(argv + own, report);
+    if (run->parsed()) return run_command(argv + own, report || report_all, report_all);
     print(app.help(), stderr);
     return exit_bad_input;
 }

@@ -2,10 +2,10 @@
 #include <cstdlib>
 
 #include "bench/child.hpp"
+#include "bench/command/call_collector.hpp"
 #include "bench/command/commands.hpp"
 #include "bench/measure/libraries.hpp"
-#include "bench/output/output.hpp"
-#include "bench/shapes/shape_file.hpp"
+#include "bench/output/run_report.hpp"
 
 namespace pentad::bench {
 namespace {
@@ -37,77 +37,58 @@ int become(char* const* command) {
 
 volatile std::sig_atomic_t running_program = 0;
 
-int run_to_end(char* const* command) {
-    running_program = start_child([&] { _exit(become(command)); });
+/// Gathers the program's calls while it runs, and returns its exit code.
+int run_to_end(char* const* command, call_collector& calls) {
+    constexpr std::array passed_on{SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
     // The terminal signals the program itself, and an interrupted run still deserves its report.
-    for (const int number : {SIGINT, SIGQUIT}) (void)std::signal(number, SIG_IGN);
-    for (const int number : {SIGTERM, SIGHUP})
+    constexpr std::array from_terminal{SIGINT, SIGQUIT};
+
+    // Where SIGCHLD is ignored, a child leaves no exit code.
+    const auto inherited = std::signal(SIGCHLD, SIG_DFL);
+    // Signals wait until their handlers know the program.
+    sigset_t every, as_given, child_ended;
+    sigfillset(&every);
+    sigprocmask(SIG_BLOCK, &every, &as_given);
+    running_program = start_child([&] {
+        (void)std::signal(SIGCHLD, inherited);
+        sigprocmask(SIG_SETMASK, &as_given, nullptr);
+        _exit(become(command));
+    });
+    for (const int number : from_terminal) (void)std::signal(number, SIG_IGN);
+    for (const int number : passed_on)
         (void)std::signal(number, [](int same) { kill(running_program, same); });
-    const int status = wait_for(running_program);
-    for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) (void)std::signal(number, SIG_DFL);
+    sigaddset(&as_given, SIGCHLD);
+    sigprocmask(SIG_SETMASK, &as_given, nullptr);
+
+    sigemptyset(&child_ended);
+    sigaddset(&child_ended, SIGCHLD);
+    constexpr timespec between_visits{.tv_sec = 0, .tv_nsec = 20'000'000};
+    int status = 0;
+    while (waitpid(running_program, &status, WNOHANG) == 0) {
+        calls.gather();
+        sigtimedwait(&child_ended, nullptr, &between_visits);
+    }
+    for (const int number : from_terminal) (void)std::signal(number, SIG_DFL);
+    for (const int number : passed_on) (void)std::signal(number, SIG_DFL);
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-constexpr const char* no_calls = R"(pentad: no call reached Pentad. The likely causes:
-  - The program made no level-3 call. Matrix-vector and vector routines stay with its own BLAS.
-  - Its BLAS is linked statically, or its kernels are its own (Eigen, oneDNN, PyTorch).
-  - It calls only a LAPACK that keeps its BLAS calls to itself, as those of OpenBLAS and MKL do.
-  - It looks its BLAS up by handle, as Julia does, or under names that Pentad does not export.
-  - It is setuid, or it clears LD_PRELOAD before it starts the process that computes.
-)";
-
-std::string report_of(const std::vector<tally>& shapes, double wall_seconds) {
-    if (shapes.empty()) return no_calls;
-    index_t calls = 0;
-    double seconds = 0;
-    for (const tally& each : shapes) {
-        calls += each.calls;
-        seconds += each.logged_seconds;
-    }
-    std::string text = join("pentad: ", calls, calls == 1 ? " call" : " calls", " took ",
-                            duration_text(seconds), " in a run of ", duration_text(wall_seconds), '\n');
-    text += format("%-36s%10s%10s%7s%9s  %s\n", "shape", "calls", "time", "share", "GFLOP/s", "plan");
-    for (const tally& each : shapes) {
-        const double time = std::max(each.logged_seconds, 1e-9);
-        text += format("%-36s%10s%10s%6.1f%%%9.1f  %s\n", each.call.text(), join(each.calls),
-                       duration_text(time), 100 * time / std::max(seconds, time),
-                       1e-9 * each.call.flops() * each.calls / time, each.logged_plan);
-    }
-    return text;
-}
-
-class temporary_file {
-public:
-    temporary_file() {
-        // The program may change its folder, so the path must be absolute.
-        const char* folder = std::getenv("TMPDIR");
-        path = join(folder != nullptr && *folder == '/' ? folder : "/tmp", "/pentad-report-XXXXXX");
-        const int file = mkstemp(path.data());
-        if (file < 0) throw std::system_error(errno, std::generic_category(), "cannot create " + path);
-        close(file);
-    }
-    temporary_file(const temporary_file&) = delete;
-    temporary_file& operator=(const temporary_file&) = delete;
-    ~temporary_file() { unlink(path.c_str()); }
-
-    std::string path;
-};
-
 }  // namespace
 
-int run_command(char* const* command, bool report) {
+int run_command(char* const* command, bool report, bool lists_every_shape) {
     if (command[0] == nullptr) throw input_error("run needs a program, as in: pentad run ./solver input.dat");
     preload_overlay();
     if (!report) return become(command);
 
-    const temporary_file log;
-    setenv("_PENTAD_REPORT_FILE", log.path.c_str(), 1);
+    call_collector calls;
+    setenv("_PENTAD_REPORT_FILE", calls.path().c_str(), 1);
     const double start = now();
-    const int code = run_to_end(command);
+    const int code = run_to_end(command, calls);
     const double elapsed = now() - start;
-    const shape_list logged = read_shape_file(log.path);
-    const bool never_started = logged.shapes.empty() && (code == 126 || code == 127);
-    if (!never_started) print(report_of(logged.shapes, elapsed), stderr);
+    const std::vector<tally> shapes = calls.finish();
+    const bool never_started = shapes.empty() && (code == 126 || code == 127);
+    if (!never_started) print(report_of(shapes, elapsed, lists_every_shape), stderr);
+    if (!calls.omissions().empty()) print(join("pentad: ", calls.omissions(), '\n'), stderr);
     return code;
 }
 

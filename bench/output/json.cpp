@@ -1,11 +1,47 @@
 #include "bench/output/json.hpp"
 
+// Only this file includes nlohmann-json, which is slow to compile.
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
 #include <pentad/context.hpp>
 
 #include "bench/output/output.hpp"
 #include "config/cpu.hpp"
 
 namespace pentad::bench {
+
+struct json::node {
+    nlohmann::ordered_json value;
+};
+
+json::json(node whole) : node_(std::make_shared<node>(std::move(whole))) {}
+json::json() : json(node{}) {}
+json::json(bool value) : json(node{value}) {}
+json::json(std::int64_t value) : json(node{value}) {}
+json::json(double value) : json(node{std::strtod(format("%.6g", value).c_str(), nullptr)}) {}
+json::json(const std::string& value) : json(node{value}) {}
+
+json json::array(const std::vector<json>& items) {
+    node list{nlohmann::ordered_json::array()};
+    for (const json& item : items) list.value.push_back(item.node_->value);
+    return json(std::move(list));
+}
+
+json json::object(const members& all) {
+    node map{nlohmann::ordered_json::object()};
+    for (const auto& [key, item] : all) map.value[key] = item.node_->value;
+    return json(std::move(map));
+}
+
+std::string json::text() const {
+    return node_->value.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
+std::string valid_utf8(const std::string& bytes) {
+    return nlohmann::ordered_json::parse(json(bytes).text()).get<std::string>();
+}
+
 namespace {
 
 json json_of(const std::optional<summary>& ratios) {

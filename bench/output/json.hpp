@@ -1,7 +1,9 @@
-// Writes JSON.
+// Writes JSON through nlohmann-json, without showing its headers to those who include this one.
 #pragma once
 
-#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -9,54 +11,37 @@
 
 namespace pentad::bench {
 
-/// A value, held as its text. By default it is null.
+/// A value that does not change. By default it is null.
 class json {
 public:
-    json() = default;
-    json(bool value) : text_(value ? "true" : "false") {}
-    template <class Number>
-        requires std::is_arithmetic_v<Number>
-    json(Number value) {
-        if constexpr (std::is_integral_v<Number>) text_ = join(value);
-        else if (std::isfinite(value)) text_ = format("%.6g", value);
-    }
+    json();
+    json(bool value);
+    json(std::int64_t value);
+    template <std::integral Integer>
+    json(Integer value) : json(static_cast<std::int64_t>(value)) {}
+    /// To six digits, and null unless it is finite.
+    json(double value);
+    json(const std::string& value);
     json(const char* value) : json(std::string(value)) {}
-    json(const std::string& value) : text_("\"") {
-        for (const char c : value) {
-            if (c == '"' || c == '\\') text_ += '\\';
-            text_ += static_cast<unsigned char>(c) < ' ' ? format("\\u%04x", c) : join(c);
-        }
-        text_ += '"';
-    }
     template <class T>
     json(const std::optional<T>& value) : json(value ? json(*value) : json()) {}
     template <class T>
-    json(const std::vector<T>& values)
-        : json(enclose('[', values, ']', [](const json& x) { return x.text_; })) {}
+    json(const std::vector<T>& values) : json(array(std::vector<json>(values.begin(), values.end()))) {}
 
     using members = std::vector<std::pair<std::string, json>>;
-    static json object(const members& all) {
-        return enclose('{', all, '}',
-                       [](const auto& x) { return join(json(x.first).text_, ": ", x.second.text_); });
-    }
+    static json object(const members& all);
 
-    const std::string& text() const { return text_; }
+    std::string text() const;
 
 private:
-    /// On one line if that is short.
-    template <class Items, class Text>
-    static json enclose(char open, const Items& items, char close, const Text& text_of) {
-        constexpr std::size_t short_line = 90;
-        std::string lines;
-        for (const auto& item : items) lines += (lines.empty() ? "" : ",\n") + text_of(item);
-        json result;
-        result.text_ = lines.size() < short_line
-                           ? join(open, replaced(lines, "\n", " "), close)
-                           : join(open, replaced('\n' + lines, "\n", "\n  "), '\n', close);
-        return result;
-    }
+    struct node;
+    explicit json(node whole);
+    static json array(const std::vector<json>& items);
 
-    std::string text_ = "null";
+    std::shared_ptr<const node> node_;
 };
+
+/// With U+FFFD for whatever is not UTF-8, as in the strings of json::text.
+std::string valid_utf8(const std::string& bytes);
 
 }  // namespace pentad::bench

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <pugixml.hpp>
 
+#include "bench/output/json.hpp"
 #include "bench/output/output.hpp"
 #include "bench/text.hpp"
 
@@ -23,18 +25,39 @@ const char* colour_of(std::size_t column) {
     return column == 0 ? "#2b7bd6" : others[(column - 1) % others.size()];
 }
 
+/// XML has no way to write most control characters, even escaped, and pugixml does not check for them.
+std::string xml_characters(const std::string& words) {
+    std::string text = valid_utf8(words);
+    for (const char* noncharacter : {"\ufffe", "\uffff"}) text = replaced(text, noncharacter, "\ufffd");
+    for (char& c : text)
+        if (static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n') c = ' ';
+    return text;
+}
+
+using attributes = std::initializer_list<std::pair<const char*, std::string>>;
+
+void set(pugi::xml_node element, attributes all) {
+    for (const auto& [name, value] : all) element.append_attribute(name).set_value(value.c_str());
+}
+
+std::string pixels(double length) { return format("%g", std::round(10 * length) / 10); }
+
 class canvas {
 public:
     void text(double x, double y, const std::string& words, const char* anchor = "start",
-              const char* colour = ink, const char* style = "") {
-        const std::string escaped = replaced(replaced(words, "&", "&amp;"), "<", "&lt;");
-        body_ += format("<text x='%.1f' y='%.1f' text-anchor='%s' fill='%s' %s>%s</text>\n", x, y + 4, anchor,
-                        colour, style, escaped);
+              const char* colour = ink, attributes style = {}) {
+        const pugi::xml_node element =
+            add("text", {{"x", pixels(x)}, {"y", pixels(y + 4)}, {"text-anchor", anchor}, {"fill", colour}});
+        set(element, style);
+        element.text().set(xml_characters(words).c_str());
     }
 
     void path(const std::string& steps, const char* colour, double thickness) {
-        body_ += format("<path d='%s' fill='none' stroke='%s' stroke-width='%g' stroke-linejoin='round'/>\n",
-                        steps, colour, thickness);
+        add("path", {{"d", steps},
+                     {"fill", "none"},
+                     {"stroke", colour},
+                     {"stroke-width", pixels(thickness)},
+                     {"stroke-linejoin", "round"}});
     }
 
     void line(double x0, double y0, double x1, double y1, const char* colour, double thickness = 1) {
@@ -45,21 +68,47 @@ public:
         constexpr std::array outlines{"m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0", "m-4-4h8v8h-8z",
                                       "m0-5.5 5.5 5.5-5.5 5.5-5.5-5.5z", "m0-5.5 5.5 10h-11z",
                                       "m0 5.5 5.5-10h-11z"};
-        body_ += format("<path d='M%.1f %.1f%s' fill='%s' stroke='#fff'/>\n", x, y,
-                        outlines[column % outlines.size()], colour_of(column));
+        add("path", {{"d", format("M%.1f %.1f%s", x, y, outlines[column % outlines.size()])},
+                     {"fill", colour_of(column)},
+                     {"stroke", "#fff"}});
     }
 
     /// On a card of its own, so that it reads the same on a light or a dark page.
-    std::string finish(double height) const {
-        return format(
-            "<svg xmlns='http://www.w3.org/2000/svg' width='%g' height='%g' viewBox='0 0 %g %g' "
-            "font-family='Helvetica, Arial, sans-serif' font-size='12'>\n"
-            "<rect x='.5' y='.5' width='%g' height='%g' rx='8' fill='#fff' stroke='#d1d9e0'/>\n%s</svg>\n",
-            width, height, width, height, width - 1, height - 1, body_);
+    std::string finish(double height) {
+        set(root_, {{"xmlns", "http://www.w3.org/2000/svg"},
+                    {"width", pixels(width)},
+                    {"height", pixels(height)},
+                    {"viewBox", format("0 0 %g %g", width, height)},
+                    {"font-family", "Helvetica, Arial, sans-serif"},
+                    {"font-size", "12"}});
+        set(root_.prepend_child("rect"), {{"x", ".5"},
+                                          {"y", ".5"},
+                                          {"width", pixels(width - 1)},
+                                          {"height", pixels(height - 1)},
+                                          {"rx", "8"},
+                                          {"fill", "#fff"},
+                                          {"stroke", "#d1d9e0"}});
+        string_writer output;
+        document_.save(output, "", pugi::format_indent | pugi::format_no_declaration);
+        return output.text;
     }
 
 private:
-    std::string body_;
+    struct string_writer : pugi::xml_writer {
+        std::string text;
+        void write(const void* bytes, std::size_t size) override {
+            text.append(static_cast<const char*>(bytes), size);
+        }
+    };
+
+    pugi::xml_node add(const char* name, attributes all) {
+        const pugi::xml_node element = root_.append_child(name);
+        set(element, all);
+        return element;
+    }
+
+    pugi::xml_document document_;
+    pugi::xml_node root_ = document_.append_child("svg");
 };
 
 struct axis {
@@ -118,7 +167,7 @@ axis value_axis(const table& results, double from, double to) {
 }
 
 void draw_heading(canvas& page, const table& results) {
-    page.text(margin, 26, results.title, "start", ink, "font-size='16' font-weight='bold'");
+    page.text(margin, 26, results.title, "start", ink, {{"font-size", "16"}, {"font-weight", "bold"}});
     std::string subtitle = conditions(results);
     if (const auto all = results.summarise(); all && !results.plots_gain)
         subtitle += format(". Geomean %.2f times %s.", all->geomean, results.rivals());
@@ -155,7 +204,7 @@ double draw_bars(canvas& page, const table& results) {
 
     double y = plot_top + row_height / 2;
     for (const row& line : results.rows) {
-        page.text(margin, y, line.label, "start", ink, "font-family='Menlo, Consolas, monospace'");
+        page.text(margin, y, line.label, "start", ink, {{"font-family", "Menlo, Consolas, monospace"}});
         if (const auto value = value_at(results, line, 0)) page.line(x(0), y, x(*value), y, colour_of(0), 11);
         for (std::size_t i = 1; i < line.cells.size(); ++i)
             if (const auto value = value_at(results, line, i)) page.marker(x(*value), y, i);
@@ -182,7 +231,7 @@ double draw_lines(canvas& page, const table& results) {
         page.text(left - 10, y(tick), format("%g", tick), "end", faint_ink);
     }
     page.text(-(plot_top + bottom) / 2, margin + 4, value_name(results), "middle", ink,
-              "transform='rotate(-90)'");
+              {{"transform", "rotate(-90)"}});
 
     constexpr std::size_t most_markers = 16;
     const std::size_t marker_spacing = (rows.size() + most_markers - 1) / most_markers;

@@ -56,7 +56,7 @@ std::vector<index_t> sweep_sizes(std::string_view ranges) {
     for (const std::string& range : split(lower_case(ranges), ", ")) {
         const std::vector<std::string> parts = split(range, ":");
         if (parts.empty() || parts.size() > 3)
-            throw input_error(join("'", range, "' is not FIRST:LAST[:STEP]"));
+            throw input_error(join(in_quotes(range), " is not FIRST:LAST[:STEP]"));
         const index_t first = parse_size(parts[0]);
         const index_t last = parts.size() > 1 ? parse_size(parts[1]) : first;
         index_t step = 1;
@@ -65,12 +65,12 @@ std::vector<index_t> sweep_sizes(std::string_view ranges) {
             char* end = nullptr;
             factor = std::strtod(&parts[2][1], &end);
             if (*end != '\0' || !(factor > 1) || factor > 1e6)
-                throw input_error(join("'", parts[2], "' is not a factor above 1, such as x1.5"));
+                throw input_error(join(in_quotes(parts[2]), " is not a factor above 1, such as x1.5"));
         } else if (parts.size() == 3) {
             step = parse_size(parts[2]);
         }
         if (first < 1 || last < first || step < 1)
-            throw input_error(join("'", range, "' must rise from at least 1, in steps of at least 1"));
+            throw input_error(join(in_quotes(range), " must rise from at least 1, in steps of at least 1"));
         for (index_t size = first; size <= last;
              size = std::max<index_t>(size + step, std::llround(size * factor))) {
             if (sizes.size() == most_sizes)

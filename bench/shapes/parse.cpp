@@ -10,8 +10,6 @@
 namespace pentad::bench {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 bool starts_as_number(std::string_view word) { return word.find_first_of("0123456789+-.") == 0; }
 
 bool set_routine(shape& call, std::string_view name) {
@@ -52,7 +50,7 @@ void set_flags(shape& call, const std::string& typed) {
     if (typed.empty()) return;
     if (typed.size() != roles.size())
         throw input_error(join(call.routine_name(), " takes ", roles.size(), " flags (", names, "), such as ",
-                               call.flags, ", not '", typed, "'"));
+                               call.flags, ", not ", in_quotes(typed)));
     for (std::size_t i = 0; i < roles.size(); ++i) {
         const flag_choice choice = choice_for(call, roles[i]);
         call.flags[i] = static_cast<char>(typed[i] - 'a' + 'A');
@@ -86,12 +84,49 @@ void set_sizes(shape& call, std::vector<index_t> sizes) {
 void set_option(shape& call, const std::string& word) {
     const std::string key = word.substr(0, word.find('='));
     if (key != "ld" && key != "batch" && key != "beta")
-        throw input_error(join("'", word, "' is not an option; those are ld=, batch= and beta="));
+        throw input_error(join(in_quotes(word), " is not an option; those are ld=, batch= and beta="));
     (key == "ld"      ? call.ld
      : key == "batch" ? call.batch
                       : call.beta) = parse_size(word.substr(key.size() + 1));
     if (call.beta > 1) throw input_error(join("beta is 0 or 1, not ", call.beta));
     if (call.batch != 1 && !call.is(operation::gemm)) throw input_error("only gemm has batches");
+}
+
+/// Such as 1,536 or ld=1,536: digits that a comma groups as it would group thousands.
+bool has_thousands_commas(std::string_view word) {
+    const std::vector<std::string> groups = split(word.substr(word.find('=') + 1), ",");
+    for (std::size_t i = 0; i < groups.size(); ++i)
+        if (!std::ranges::all_of(groups[i], is_digit) || groups[i].size() > 3 ||
+            (i > 0 && groups[i].size() < 3))
+            return false;
+    return groups.size() > 1;
+}
+
+/// In lower case, with a space for each no-break space and for each x between two numbers.
+std::string plainly_spaced(std::string_view line) {
+    std::string plain = replaced(lower_case(line), "\u00d7", "x");
+    for (const char* space : {"\u00a0", "\u202f"}) plain = replaced(plain, space, " ");
+    constexpr std::string_view blanks = " \t";
+    for (std::size_t x = 0; (x = plain.find('x', x + 1)) != std::string::npos;) {
+        const std::size_t before = plain.find_last_not_of(blanks, x - 1);
+        const std::size_t after = plain.find_first_not_of(blanks, x + 1);
+        if (std::max(before, after) < plain.size() && is_digit(plain[before]) && is_digit(plain[after]))
+            plain[x] = ' ';
+    }
+    return plain;
+}
+
+/// 64,128,256 is three sizes. But where something else parts the sizes, a comma may lie within one.
+void refuse_ambiguous_commas(std::string_view line) {
+    const std::vector<std::string> pieces = split(plainly_spaced(line), " \t\r;\"");
+    const auto has_size = [](const std::string& piece) {
+        return std::ranges::any_of(split(piece, ","), starts_as_number);
+    };
+    if (std::ranges::count_if(pieces, has_size) < 2) return;
+    for (const std::string& piece : pieces)
+        if (has_thousands_commas(piece))
+            throw input_error(join(in_quotes(piece), " may be one number or several; write sizes without ",
+                                   "thousands separators, and part them all in the same way"));
 }
 
 }  // namespace
@@ -111,20 +146,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
     return pieces;
 }
 
-std::vector<std::string> words_of(std::string_view line) {
-    std::string plain = lower_case(line);
-    plain = replaced(plain, "\u00d7", "x");
-    plain = replaced(plain, "\u00a0", " ");
-    // An x is a separator only between two numbers.
-    constexpr std::string_view blanks = " \t";
-    for (std::size_t x = 0; (x = plain.find('x', x + 1)) != std::string::npos;) {
-        const std::size_t before = plain.find_last_not_of(blanks, x - 1);
-        const std::size_t after = plain.find_first_not_of(blanks, x + 1);
-        if (std::max(before, after) < plain.size() && is_digit(plain[before]) && is_digit(plain[after]))
-            plain[x] = ' ';
-    }
-    return split(plain, " \t\r,;\"");
-}
+std::vector<std::string> words_of(std::string_view line) { return split(plainly_spaced(line), " \t\r,;\""); }
 
 index_t parse_size(std::string_view word) {
     if (word.find('e') < word.size()) {
@@ -137,14 +159,19 @@ index_t parse_size(std::string_view word) {
     const std::size_t point = word.find('.');
     const bool is_whole = point < word.size() && (word.substr(point) == ".0" || word.substr(point) == ".00");
     const std::string_view digits = is_whole ? word.substr(0, point) : word;
+    if (has_thousands_commas(replaced(digits, ".", ",")))
+        throw input_error(join(in_quotes(word), " is not a size: its ",
+                               point < word.size() ? "point" : "comma",
+                               " may mark thousands or a fraction; write a whole number in digits alone"));
     if (digits.empty() || !std::ranges::all_of(digits, is_digit))
-        throw input_error(join("'", word, "' is not a size; write a whole number in digits alone"));
+        throw input_error(join(in_quotes(word), " is not a size; write a whole number in digits alone"));
     if (digits.size() > 1 && digits.front() == '0')
-        throw input_error(join("'", word, "' starts with a zero; write sizes without thousands separators"));
+        throw input_error(
+            join(in_quotes(word), " starts with a zero; write sizes without thousands separators"));
     int size = 0;
     if (std::from_chars(digits.data(), digits.data() + digits.size(), size).ec != std::errc{})
         throw input_error(
-            join(word, " is above ", std::numeric_limits<int>::max(), ", the largest BLAS size"));
+            join(excerpt(word), " is above ", std::numeric_limits<int>::max(), ", the largest BLAS size"));
     return size;
 }
 
@@ -154,10 +181,15 @@ shape parse_call(std::string_view line) {
         return word.find_first_not_of("ntclru") >= word.size();
     };
     shape call;
+    // DeepBench's rows, which are of floats, say true or false for the transposition of A and of B.
+    const auto is_truth = [](const std::string& word) { return word == "true" || word == "false"; };
+    if (std::ranges::any_of(words, is_truth)) call.type = element::s;
     auto word = words.begin();
-    if (word != words.end() && !starts_as_number(*word) && !is_flags(*word)) {
+    if (word != words.end() && !starts_as_number(*word) && !is_flags(*word) && !is_truth(*word)) {
         if (!set_routine(call, *word))
-            throw input_error(join("'", *word, "' is not a level-3 routine, such as sgemm, dsyrk or ztrsm"));
+            throw input_error(join(in_quotes(*word),
+                                   " is not a level-3 routine, such as sgemm, dsyrk or ztrsm; ",
+                                   "a comment starts with #"));
         ++word;
     }
     std::string flags;
@@ -166,8 +198,12 @@ shape parse_call(std::string_view line) {
         if (word->find('=') != std::string::npos) set_option(call, *word);
         else if (starts_as_number(*word)) sizes.push_back(parse_size(*word));
         else if (is_flags(*word)) flags += *word;
-        else throw input_error(join("'", *word, "' is neither flags nor a size; a comment starts with #"));
+        else if (is_truth(*word)) flags += *word == "true" ? 't' : 'n';
+        else
+            throw input_error(
+                join(in_quotes(*word), " is neither flags nor a size; a comment starts with #"));
     }
+    if (line.find(',') < line.size()) refuse_ambiguous_commas(line);
     set_flags(call, flags);
     set_sizes(call, sizes);
     return call;
@@ -177,6 +213,12 @@ shape parse_shape(std::string_view line) {
     shape call = parse_call(line);
     if (call.is_empty()) throw input_error("a size is 0, which leaves nothing to time");
     return call;
+}
+
+void refuse_spreadsheet_error(std::string_view comment) {
+    for (const char* error : {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"})
+        if (comment.starts_with(error))
+            throw input_error(join(error, " is a spreadsheet's error, not a size or a comment"));
 }
 
 }  // namespace pentad::bench

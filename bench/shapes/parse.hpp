@@ -8,6 +8,8 @@
 
 namespace pentad::bench {
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 std::string lower_case(std::string_view text);
 
 /// The pieces of `text` between any of the separators, without the empty ones.
@@ -23,5 +25,8 @@ index_t parse_size(std::string_view word);
 shape parse_call(std::string_view line);
 
 shape parse_shape(std::string_view line);
+
+/// Throws if the text that starts at a # is not a comment, but a spreadsheet's #N/A or the like.
+void refuse_spreadsheet_error(std::string_view comment);
 
 }  // namespace pentad::bench

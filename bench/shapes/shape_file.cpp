@@ -1,235 +1,248 @@
 #include "bench/shapes/shape_file.hpp"
 
 #include <algorithm>
-#include <optional>
-#include <tuple>
-#include <unordered_map>
+#include <climits>
+#include <utility>
 
-#include "bench/files.hpp"
+#include "bench/shapes/line_reader.hpp"
+#include "bench/shapes/mkl.hpp"
+#include "bench/shapes/onednn.hpp"
+#include "bench/shapes/shape_table.hpp"
 
 namespace pentad::bench {
 namespace {
 
-/// Columns that a header may name, in the order that a plain line has them.
-constexpr std::array<std::string_view, 15> shape_columns{
-    " routine function op operation type ",
-    " flags ",
-    " side ",
-    " uplo ",
-    " trans transa ",
-    " transb ",
-    " diag ",
-    " shape size sizes mxnxk ",
-    " m ",
-    " n ",
-    " k ",
-    " ld ",
-    " batch ",
-    " beta ",
-    " id name label layer note notes comment comments remark remarks description "};
-constexpr std::size_t m_column = 8;
-constexpr std::size_t first_option_column = 11;
-constexpr std::size_t remark_column = 14;
-
-/// Commas, semicolons and tabs keep their empty cells, and may be quoted.
-std::vector<std::string> cells_of(std::string_view line, char separator) {
-    if (separator == ' ') return split(line, " \t");
-    std::vector<std::string> cells(1);
-    bool quoted = false;
-    for (const char c : line) {
-        quoted = quoted != (c == '"');
-        if (c == separator && !quoted) cells.emplace_back();
-        else if (c != '"') cells.back() += c;
+/// Things of one kind that were left out. The user is told of the first, and how many more there are.
+class omissions {
+public:
+    void add(const std::string& place, std::string_view cause) {
+        if (count_++ == 0) first_ = join(place, ": ", cause);
     }
-    return cells;
+
+    void tell(std::vector<std::string>& notes) const {
+        if (count_ > 0) notes.push_back(count_ > 1 ? join(first_, " (and ", count_ - 1, " more)") : first_);
+    }
+
+private:
+    std::string first_;
+    index_t count_ = 0;
+};
+
+std::string_view trimmed(std::string_view line) {
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    return line.substr(0, line.find_last_not_of(" \t") + 1);
 }
 
-class header_row {
+class log_reader {
 public:
-    /// Null unless the line is made of names, of which at least one is a known column.
-    static std::optional<header_row> of(std::string_view line) {
-        const std::vector<std::string> words = words_of(line);
-        const auto is_number = [](const std::string& word) { return word.find_first_of("0123456789") == 0; };
-        const auto is_column = [](const std::string& word) {
-            return word != "n" && column_named(word) < unnamed;
-        };
-        if (std::ranges::any_of(words, is_number) || std::ranges::none_of(words, is_column))
-            return std::nullopt;
-        return header_row(line);
+    void read(const line_reader& file) {
+        const std::string_view line = trimmed(file.line());
+        if (line.empty() || (line.starts_with('#') && !is_log_)) return;
+        ++lines_;
+        try {
+            if (const auto call = pentad_call(line)) {
+                if (line.starts_with('#')) return;
+                own_.add(*call);
+                ++own_lines_;
+                is_log_ = true;
+                return;
+            }
+            // A list may say in a comment where a shape is from.
+            const std::string_view content = is_log_ ? line : line.substr(0, line.find('#'));
+            const bool is_mkl = is_mkl_record(content);
+            if (!is_mkl && !is_onednn_record(content)) return;
+            is_log_ = true;
+            const std::vector<logged_call> calls = is_mkl ? mkl_calls(content) : onednn_calls(content);
+            for (const logged_call& call : calls) peers_.add(call);
+            if (!calls.empty()) ++peer_lines_;
+        } catch (const input_error& error) {
+            if (is_log_) unread_.add(file.place(), join("skipped a call: ", error.what()));
+        }
     }
 
-    /// The row as a plain line.
-    std::string reorder(std::string_view row) const {
-        const char separator = separator_of(row);
-        std::vector<std::string> cells = cells_of(row, separator);
-        while (cells.size() > columns_.size() && words_of(cells.back()).empty()) cells.pop_back();
-        // Under a header in the usual order, a row may be typed as freely as under none.
-        if (is_plain_ && (separator == ' ' || cells.size() != columns_.size())) return std::string(row);
-        if (cells.size() > columns_.size() || (separator == ' ' && cells.size() < columns_.size() - 1))
-            throw input_error(
-                join("the header has ", columns_.size(), " columns, but this row has ", cells.size()));
-        cells.resize(columns_.size());
+    bool is_log() const { return is_log_; }
 
-        std::array<std::string, shape_columns.size()> sorted;
-        for (std::size_t i = 0; i < cells.size(); ++i) {
-            const std::vector<std::string> words = words_of(cells[i]);
-            if (words.empty() || columns_[i] == remark_column) continue;
-            if (columns_[i] == unnamed)
-                throw input_error(join("'", cells[i], "' is in a column with no name"));
-            const std::string name = split(shape_columns[columns_[i]], " ").front();
-            if (name.size() == 1 && words.size() > 1) parse_size(cells[i]);
-            sorted[columns_[i]] =
-                columns_[i] < first_option_column ? cells[i] : join(name, '=', words.front());
-        }
-        // The sizes that are left would be taken for others.
-        const auto& [m, n, k] = std::tie(sorted[m_column], sorted[m_column + 1], sorted[m_column + 2]);
-        if (std::ranges::count(columns_, m_column) > 0 && n.empty() != (m.empty() && k.empty()))
-            throw input_error("a size is missing");
-        if (std::ranges::count(columns_, 0) > 0 && sorted[0].empty())
-            throw input_error("the routine is missing");
-        std::string line;
-        for (const std::string& cell : sorted) line += cell + ' ';
+    shape_list finish(const std::string& path) const {
+        // Pentad may have handed its calls to the library that logs them again.
+        shape_list list{(own_.empty() ? peers_ : own_).sorted(), {}};
+        const index_t others = lines_ - (own_.empty() ? peer_lines_ : own_lines_);
+        if (others > 0) list.notes.push_back(join(path, " is a log; skipped its other lines: ", others));
+        unread_.tell(list.notes);
+        return list;
+    }
+
+private:
+    tallies own_, peers_;
+    omissions unread_;
+    index_t lines_ = 0, own_lines_ = 0, peer_lines_ = 0;
+    bool is_log_ = false;
+};
+
+/// A line with no shape in it: the separator that Excel names, a Markdown fence or rule, or a list's bracket.
+bool is_decoration(std::string_view line) {
+    if (line.starts_with("sep=") && line.size() <= std::strlen("sep=;")) return true;
+    return line.starts_with("```") || line.find_first_not_of("-=|:+[]{}; ") == std::string_view::npos;
+}
+
+/// What the brackets hold, if the line is a tuple as DeepBench's C++ or a Python list has it.
+std::string_view without_brackets(std::string_view line) {
+    const std::size_t open = line.find_first_of("([{");
+    const std::size_t close = line.find_first_of(")]}");
+    if (close == std::string_view::npos || (open != 0 && !line.substr(0, open).ends_with("make_tuple")))
         return line;
-    }
-
-private:
-    static constexpr std::size_t unnamed = shape_columns.size();
-
-    explicit header_row(std::string_view line) {
-        for (const std::string& cell : cells_of(line, separator_of(line))) {
-            std::string name;
-            for (const std::string& word : words_of(replaced(cell, "_", ""))) name += word;
-            const std::size_t column = name.empty() ? unnamed : column_named(name);
-            if (column == unnamed && !name.empty())
-                throw input_error(join("'", name,
-                                       "' is not a known column, such as routine, flags, m, n or k; ",
-                                       "call it note to have it ignored"));
-            if (column < remark_column && std::ranges::count(columns_, column) > 0)
-                throw input_error(join("the header has the column '", name, "' twice"));
-            columns_.push_back(column);
-        }
-        is_plain_ = std::ranges::is_sorted(columns_) && columns_.back() < first_option_column;
-    }
-
-    static char separator_of(std::string_view line) {
-        for (const char separator : {';', ',', '\t'})
-            if (cells_of(line, separator).size() > 1) return separator;
-        return ' ';
-    }
-
-    static std::size_t column_named(const std::string& name) {
-        const auto has_name = [&](std::string_view names) {
-            return names.find(' ' + name + ' ') < names.size();
-        };
-        return std::ranges::find_if(shape_columns, has_name) - shape_columns.begin();
-    }
-
-    std::vector<std::size_t> columns_;
-    bool is_plain_ = true;
-};
-
-class tallies {
-public:
-    void add(const tally& next) {
-        const auto [place, is_new] = places_.try_emplace(next.call.text(), all.size());
-        if (is_new) return all.push_back(next);
-        ++all[place->second].calls;
-        all[place->second].logged_seconds += next.logged_seconds;
-    }
-
-    std::vector<tally> all;
-
-private:
-    std::unordered_map<std::string, std::size_t> places_;
-};
-
-constexpr std::string_view log_mark = " # path=";
-
-tally parse_log_line(std::string_view line, std::size_t mark) {
-    // The program may have left a line of its own unfinished.
-    constexpr std::size_t shape_words = 5;
-    const std::vector<std::string> words = split(line.substr(0, mark), " \t");
-    std::string call;
-    for (std::size_t i = words.size() - std::min(words.size(), shape_words); i < words.size(); ++i)
-        call += words[i] + ' ';
-    tally logged;
-    for (const std::string& field : split(line.substr(mark), " #")) {
-        if (field.starts_with("batch=")) call += field;
-        else if (field.starts_with("time="))
-            logged.logged_seconds = 1e-6 * std::strtod(&field[field.find('=') + 1], nullptr);
-        else logged.logged_plan += join(logged.logged_plan.empty() ? "" : " ", field);
-    }
-    logged.call = parse_call(call);
-    return logged;
+    const std::string_view rest = line.substr(close, line.find("//", close) - close);
+    return std::ranges::any_of(rest, is_digit) ? line : line.substr(open + 1, close - open - 1);
 }
 
-/// A file is a log if any of its lines is a log's, which only its end can settle.
+std::string too_long(const line_reader& file) {
+    return join(file.place(), ": it is longer than ", line_reader::longest_line >> 20U,
+                " MiB, the limit for a line");
+}
+
 class list_reader {
 public:
-    void read(std::string_view line) {
-        if (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff"))
-            throw input_error("the file is UTF-16; save it as UTF-8");
-        if (line.starts_with("\ufeff")) line.remove_prefix(std::strlen("\ufeff"));
-        if (line.find('\0') < line.size()) throw input_error("it has a NUL byte, so it is not UTF-8 text");
-        const std::string_view content = line.substr(0, line.find('#'));
-        for (const char* error : {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"})
-            if (line.substr(content.size()).starts_with(error))
-                throw input_error(join(error, " is a spreadsheet's error, not a size or a comment"));
-        const bool names_separator = content.size() == std::strlen("sep=;") && content.starts_with("sep=");
-        if (names_separator || words_of(content).empty()) return;
-        ++lines_;
-        if (const std::size_t mark = line.find(log_mark); mark < line.size()) {
-            logged_.add(parse_log_line(line, mark));
-            --lines_;
-        } else if (auto header = header_row::of(content)) {
-            header_ = std::move(header);
-        } else {
-            typed_.add({parse_shape(header_ ? header_->reorder(content) : std::string(content))});
+    void read(const line_reader& file) {
+        if (!first_error_.empty() && !may_be_title()) return;
+        try {
+            read_line(file);
+        } catch (const input_error& error) {
+            if (first_error_.empty()) first_error_ = join(file.place(), ": ", error.what());
+            if (may_be_title()) titles_.add(file.place(), "skipped a line above the header");
         }
     }
 
-    bool is_log() const { return !logged_.all.empty(); }
-
     shape_list finish() {
-        if (!is_log()) return {std::move(typed_.all)};
-        std::ranges::sort(logged_.all, std::greater{}, &tally::logged_seconds);
-        return {std::move(logged_.all), lines_};
+        if (!first_error_.empty()) throw input_error(first_error_);
+        if (!open_row_.empty()) throw input_error(open_row_place_ + ": a quote is never closed");
+        shape_list list{shapes_.sorted(), {}};
+        for (const omissions* each : {&titles_, &columns_, &numbered_rows_, &problems_})
+            each->tell(list.notes);
+        return list;
     }
 
 private:
-    tallies typed_, logged_;
-    std::optional<header_row> header_;
-    index_t lines_ = 0;
-};
+    /// What comes before every shape and header is a title, if a header follows. One word such as Sizes is
+    /// both.
+    bool may_be_title() const { return shapes_.empty() && (!table_ || table_->width() == 1); }
 
-/// Ends at LF, CRLF or a lone CR.
-bool read_line(std::FILE* file, std::string& line) {
-    line.clear();
-    int c = 0;
-    while ((c = getc_unlocked(file)) != EOF && c != '\n' && c != '\r') line += static_cast<char>(c);
-    if (c == '\r' && (c = getc_unlocked(file)) != '\n') (void)std::ungetc(c, file);
-    return c != EOF || !line.empty();
-}
+    void read_line(const line_reader& file) {
+        const std::string_view line = trimmed(file.line());
+        if (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff"))
+            throw input_error("the file is UTF-16; save it as UTF-8");
+        if (line.find('\0') < line.size()) throw input_error("it has a NUL byte, so it is not UTF-8 text");
+        if (!open_row_.empty()) return read_row(file);
+        if (line.starts_with('#')) return read_comment(file, line);
+        if (is_decoration(line)) return;
+        try {
+            if (table_) read_row(file);
+            else if (!open_word_.empty() || benchdnn_options::recognises(line)) read_benchdnn(file);
+            else read_plain(line);
+        } catch (const input_error&) {
+            if (!read_header(file)) throw;
+        }
+    }
+
+    void read_comment(const line_reader& file, std::string_view line) {
+        refuse_spreadsheet_error(line);
+        // A spreadsheet may head a column of row numbers with a #, and does not quote a name such as #1.
+        if (line.starts_with("#,") || line.starts_with("#;")) read_header(file);
+        else if (table_ && table_->starts_with_remark() && line.size() > 1 && is_digit(line[1]))
+            numbered_rows_.add(file.place(), "took it for a comment; if it is a row, put its name in quotes");
+    }
+
+    bool read_header(const line_reader& file) {
+        std::optional<shape_table> table = shape_table::under(file.line());
+        if (!table) return false;
+        if (may_be_title()) first_error_.clear();
+        table_ = std::move(table);
+        for (const std::string& name : table_->unknown_columns())
+            columns_.add(file.place(), "ignored the unknown column " + in_quotes(name));
+        return true;
+    }
+
+    void read_plain(std::string_view line) {
+        if (line.starts_with("//") || line.starts_with("std::vector<")) return;  // around DeepBench's list
+        const std::string_view content = line.substr(0, line.find('#'));
+        refuse_spreadsheet_error(line.substr(content.size()));
+        if (!words_of(content).empty()) shapes_.add(parse_shape(without_brackets(content)));
+    }
+
+    void read_row(const line_reader& file) {
+        constexpr int most_lines = 100;
+        if (open_row_.empty()) open_row_place_ = file.place();
+        const std::string row = std::exchange(open_row_, "").append(file.line());
+        if (!table_->is_unfinished(row)) {
+            if (const auto call = table_->read(row)) shapes_.add(*call);
+        } else if (std::ranges::count(row, '\n') + 1 < most_lines && row.size() < line_reader::longest_line) {
+            open_row_ = row + '\n';
+        } else {
+            first_error_ =
+                join(open_row_place_, ": a quote is not closed within ", most_lines, " lines or 1 MiB");
+        }
+    }
+
+    void read_benchdnn(const line_reader& file) {
+        const std::vector<std::string> pieces = split(file.line(), " \t");
+        for (const std::string& piece : pieces) {
+            if (piece.starts_with('#')) break;
+            if (piece == "\\" || piece.ends_with("benchdnn")) continue;
+            const bool is_continued = &piece != &pieces.back() && *std::next(&piece) == "\\";
+            const std::string word = std::exchange(open_word_, "") + piece;
+            if (word.ends_with('\\')) open_word_ = word.substr(0, word.size() - 1);
+            else if (word.ends_with(',') && is_continued) open_word_ = word;
+            else if (word.starts_with("--batch=")) include(file, word.substr(word.find('=') + 1));
+            else if (word.starts_with("--")) benchdnn_.set(word);
+            else read_problem(file, word);
+        }
+    }
+
+    void read_problem(const line_reader& file, const std::string& problem) {
+        std::string omitted;
+        for (const std::string& call : benchdnn_.calls_for(problem, omitted))
+            if (const shape parsed = parse_call(call); !parsed.is_empty()) shapes_.add(parsed);
+        if (!omitted.empty()) problems_.add(file.place(), "skipped a problem: " + omitted);
+    }
+
+    /// The name is relative to the file that has it.
+    void include(const line_reader& from, const std::string& name) {
+        constexpr int deepest = 8;
+        if (depth_ == deepest)
+            throw input_error(join("--batch files are nested more than ", deepest, " deep"));
+        const std::string folder = from.path().substr(0, from.path().rfind('/') + 1);
+        if (name.size() > PATH_MAX) throw input_error(in_quotes(name) + " is too long for a file's name");
+        line_reader file(name.starts_with('/') ? name : (folder.empty() ? "./" : folder) + name);
+        for (++depth_; first_error_.empty() && file.next();) {
+            if (file.is_too_long()) first_error_ = too_long(file);
+            else read(file);
+        }
+        --depth_;
+    }
+
+    tallies shapes_;
+    std::string first_error_;
+    omissions titles_, columns_, numbered_rows_, problems_;
+
+    std::optional<shape_table> table_;
+    std::string open_row_, open_row_place_;  // the lines so far of a row that has a line break in a cell
+
+    benchdnn_options benchdnn_;
+    std::string open_word_;  // the start of one that a backslash continues
+    int depth_ = 0;
+};
 
 }  // namespace
 
 shape_list read_shape_file(const std::string& path) {
-    const open_file opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"));
-    std::FILE* file = path == "-" ? stdin : opened.get();
-    list_reader reader;
-    std::string first_error;
-    std::string line;
-    for (index_t number = 1; file != nullptr && read_line(file, line); ++number) {
-        try {
-            reader.read(line);
-        } catch (const input_error& error) {
-            if (first_error.empty()) first_error = join(path, ", line ", number, ": ", error.what());
-        }
+    line_reader file(path);
+    log_reader log;
+    list_reader list;
+    while (file.next()) {
+        // In a log, a line that long is the program's own.
+        if (file.is_too_long() && !log.is_log()) throw input_error(too_long(file));
+        log.read(file);
+        if (!log.is_log()) list.read(file);
     }
-    if (file == nullptr || std::ferror(file) != 0)
-        throw input_error(join("cannot read ", path, ": ", std::strerror(errno)));
-    if (!first_error.empty() && !reader.is_log()) throw input_error(first_error);
-    return reader.finish();
+    return log.is_log() ? log.finish(path) : list.finish();
 }
 
 }  // namespace pentad::bench

@@ -1,21 +1,17 @@
-// Reads a list of shapes, or a PENTAD_VERBOSE log.
+// Reads a list of shapes, or a log of Pentad, MKL or oneDNN. docs/command.md has the formats.
+//
+// No option names the format. A file is a log if any of its lines is a log's, and the rest is then the
+// program's own output. Only the end of the file can settle that, so a faulty line of a list is reported at
+// the end.
 #pragma once
 
-#include "bench/shapes/parse.hpp"
+#include "bench/shapes/tally.hpp"
 
 namespace pentad::bench {
 
-/// A shape and its repetitions.
-struct tally {
-    shape call;
-    index_t calls = 1;
-    double logged_seconds = 0;
-    std::string logged_plan = {};  // that of the first call
-};
-
 struct shape_list {
-    std::vector<tally> shapes;  // distinct; a log's are sorted by time, and include its empty calls
-    index_t foreign_lines = 0;  // what else the logged program wrote
+    std::vector<tally> shapes;       // distinct; a log's are sorted by time, and include its empty calls
+    std::vector<std::string> notes;  // for the user: what was left out, and why
 };
 
 /// Throws input_error with the file's name and the line. "-" is the standard input.

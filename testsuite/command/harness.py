@@ -9,6 +9,9 @@ from pathlib import Path
 
 PENTAD = os.environ["COMMAND"]
 
+# The user's own settings, and those of a job script, must not reach the command.
+SETTINGS = ("PENTAD_", "_PENTAD_", "OMP_", "GOMP_", "OPENBLAS_", "GOTO_", "MKL_", "BLIS_", "SLURM_", "FAULT")
+
 
 class CommandTest(unittest.TestCase):
     def setUp(self):
@@ -17,7 +20,7 @@ class CommandTest(unittest.TestCase):
         self.folder = Path(scratch.name)
 
     def pentad(self, *arguments, code=0, stdin="", program=PENTAD, **variables):
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("PENTAD_")}
+        environment = {name: value for name, value in os.environ.items() if not name.startswith(SETTINGS)}
         result = subprocess.run(
             [program, *map(str, arguments)],
             env=environment | variables,
@@ -25,7 +28,8 @@ class CommandTest(unittest.TestCase):
             input=stdin,
             capture_output=True,
             text=True,
-            errors="replace",
+            errors="surrogateescape",
+            timeout=300,
         )
         self.assertEqual(result.returncode, code, result.stdout + result.stderr)
         return result
@@ -37,6 +41,29 @@ class CommandTest(unittest.TestCase):
         result = self.pentad(*arguments, code=2, **how)
         self.assertIn(cause, result.stderr)
         self.assertEqual(result.stdout, "")
+        return result.stderr
+
+
+class ShapeFileTest(CommandTest):
+    """Shapes are read back through `pentad bench --list`."""
+
+    def listed(self, *arguments, **how):
+        return self.pentad("bench", "--list", *arguments, **how).stdout.splitlines()
+
+    def file(self, text, encoding="utf-8"):
+        (self.folder / "shapes.txt").write_bytes(text.encode(encoding))
+        return "shapes.txt"
+
+    def assert_read(self, text, shapes, note=None):
+        result = self.pentad("bench", "--list", "--shapes", self.file(text))
+        self.assertEqual(result.stdout.splitlines(), shapes)
+        if note is None:
+            self.assertEqual(result.stderr, "")
+        else:
+            self.assertIn(note, result.stderr)
+
+    def assert_unread(self, text, cause):
+        return self.assert_refused(cause, "bench", "--list", "--shapes", self.file(text))
 
 
 def level3_shapes(types, m, n, k):

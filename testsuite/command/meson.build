@@ -13,13 +13,14 @@ command_environment = {
   'COMMAND': pentad_command.full_path(),
   'OUTSIDE_KERNEL': outside_kernel.full_path(),
   'FAULTY_BLAS': faulty_blas.full_path(),
+  'STUDIES': studies.length() > 0 ? studies[0].full_path() : '',
   'PYTHONPATH': meson.current_source_dir(),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-foreach name : ['bench', 'check', 'run', 'shapes']
+foreach name : ['bench', 'check', 'logs', 'run', 'shapes', 'tables']
   test('command ' + name, find_program('python3'),
     args: ['-m', 'unittest', 'test_' + name],
     env: command_environment,
-    depends: [pentad_command, pentad_blas_lib, outside_kernel, faulty_blas],
+    depends: [pentad_command, pentad_blas_lib, outside_kernel, faulty_blas, studies],
     timeout: test_timeout)
 endforeach

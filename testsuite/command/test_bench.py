@@ -22,15 +22,17 @@ class Bench(CommandTest):
             "sgemm TN 5 6 7 ld=16 batch=3 beta=0",
             "zgemm CN 5 6 7 batch=2",
         ]
-        for row in self.bench("--against", "blis", "--offset", 16, *shapes)["rows"]:
+        rows = self.bench("--against", "blis", "--offset", 16, *shapes)["rows"]
+        self.assertEqual([row["label"] for row in rows], shapes)
+        for row in rows:
             self.assertGreater(row["results"]["pentad"]["gflops"], 0)
             self.assertTrue(row["ratio"] or "gemmt" in row["label"], row)
 
     def test_batches_agree_with_openblas(self):
         if not ctypes.util.find_library("openblas"):
             self.skipTest("OpenBLAS is not installed")
-        for row in self.bench("--against", "openblas", "sgemm TN 5 6 7 batch=3", "zgemm 4 batch=2")["rows"]:
-            self.assertGreater(row["ratio"], 0)
+        rows = self.bench("--against", "openblas", "sgemm TN 5 6 7 batch=3", "zgemm 4 batch=2")["rows"]
+        self.assertEqual([row["ratio"] > 0 for row in rows], [True, True])
 
     def test_a_library_without_the_routine_is_left_out(self):
         results = self.bench("--against", FAULTY, "sbgemm TN 33 9 40", "i8gemm NT 33 9 40", "dgemm 4")
@@ -68,6 +70,29 @@ class Bench(CommandTest):
             self.bench("--against", "a<b&c=blis", "--title", 'say "x"', "--plot", "out.svg", *arguments)
             texts = {node.text for node in ElementTree.parse(self.folder / "out.svg").iter()}
             self.assertLessEqual({text, "pentad", "a<b&c", 'say "x"'}, texts)
+
+    def test_any_title_or_name_gives_valid_json_and_svg(self):
+        # The bytes that are given, what JSON holds, and what XML can hold of that.
+        for given, in_json, in_svg in (
+            (b"a]]>b", "a]]>b", "a]]>b"),
+            (b"&amp; <!-- '\\u0041\" %s", "&amp; <!-- '\\u0041\" %s", "&amp; <!-- '\\u0041\" %s"),
+            (b"a\x01\x1b[1m\tb\n", "a\x01\x1b[1m\tb\n", "a  [1m\tb\n"),
+            (b"caf\xe9 \xff", "caf\ufffd \ufffd", "caf\ufffd \ufffd"),
+            ("é\U0001f600\uffff".encode(), "é\U0001f600\uffff", "é\U0001f600\ufffd"),
+        ):
+            with self.subTest(given):
+                text = os.fsdecode(given)
+                library = f"x{text}={os.environ['FAULTY_BLAS']}"
+                results = self.bench("4", "--title", text, "--against", library, "--plot", "out.svg")
+                self.assertEqual(results["title"], in_json)
+                self.assertEqual(list(results["rows"][0]["results"]), ["pentad", "x" + in_json])
+                texts = {node.text for node in ElementTree.parse(self.folder / "out.svg").iter()}
+                self.assertLessEqual({in_svg, "x" + in_svg}, texts)
+
+    def test_a_peer_may_bring_its_own_cpp_runtime(self):
+        loaded = self.pentad(LD_TRACE_LOADED_OBJECTS="1").stdout
+        self.assertIn("libc.so", loaded)
+        self.assertNotIn("libstdc++", loaded)
 
     def test_microkernels_beside_the_peak(self):
         (row,) = self.bench("--microkernel", "--kernel", "portable_bf16gemm")["rows"]
@@ -126,7 +151,7 @@ class Info(CommandTest):
 class Report(CommandTest):
     def test_writes_tables_and_plots(self):
         build = Path(PENTAD).parent
-        if not (build / "bench/pentad-studies").exists():
+        if not os.environ["STUDIES"]:
             self.skipTest("the benchmarks are not built")
         self.pentad(
             "--build",
@@ -146,5 +171,5 @@ class Report(CommandTest):
         self.assertRegex(table, r"\| `dgemm NN 4 4 4` \| [\d.]+ \|")
         self.assertIn("blis", table)
         ElementTree.parse(self.folder / "figures/small-1t.svg")
-        output = self.pentad("--rounds", 1, "epilogue", program=build / "bench/pentad-studies").stdout
+        output = self.pentad("--rounds", 1, "epilogue", program=os.environ["STUDIES"]).stdout
         self.assertIn("Ratio to plain: geomean", output)

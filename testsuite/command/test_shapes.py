@@ -1,6 +1,6 @@
 """Shapes as people type them, read back through `pentad bench --list`."""
 
-from harness import CommandTest
+from harness import PENTAD, ShapeFileTest
 
 BOTH = ["sgemm NT 10 20 30", "dtrsm LUTN 40 50 0"]
 
@@ -20,6 +20,8 @@ SPELLINGS = {
     "reordered header": 'K;note;N;M;routine;flags\n30;layer 1;20;10;sgemm;NT\n;"a;b";50;40;dtrsm;LUTN\n',
     "columns of flags": "op,side,uplo,trans_a,trans_b,diag,m,n,k\n"
     "sgemm,,,N,T,,10,20,30\ndtrsm,L,U,T,,N,40,50,\n",
+    "code fence": "```text\nsgemm NT 10 20 30\ndtrsm LUTN 40 50\n```\n",
+    "a log's line in a comment": "sgemm NT 10 20 30 # MKL_VERBOSE SGEMM(N,T,10,20,30)\ndtrsm LUTN 40 50\n",
     "exponents": "sep=;\nsgemm;NT;1e1;2.0E+01;30\ndtrsm;LUTN;4e1;50\n",
     "decimal points": "routine,flags,m,n,k,,\nsgemm,NT,10.0,20.0,30.0,,\ndtrsm,LUTN,40.00,50.00,0.00,,\n",
 }
@@ -38,6 +40,9 @@ ERRORS = {
     "sgemm NN 1.5 2 3": "'1.5' is not a size",
     "sgemm NN 1.000 2 3": "'1.000' is not a size",
     "sgemm NN 1,024 512": "'024' starts with a zero",
+    "sgemm NN 1,536 512": "'1,536' may be one number or several",
+    '"1,536",512': "'1,536' may be one number or several",
+    "dtrsm 8 ld=1,536": "'ld=1,536' may be one number or several",
     "sgemm NN 1 0 3": "a size is 0",
     "sgemm NN 1 2 99999999999999999999": "99999999999999999999 is above 2147483647",
     "dsyrk LN 4 5 6": "dsyrk updates a square matrix",
@@ -52,14 +57,7 @@ ERRORS = {
 }
 
 
-class Shapes(CommandTest):
-    def listed(self, *arguments, **how):
-        return self.pentad("bench", "--list", *arguments, **how).stdout.splitlines()
-
-    def file(self, text, encoding="utf-8"):
-        (self.folder / "shapes.txt").write_bytes(text.encode(encoding))
-        return "shapes.txt"
-
+class Shapes(ShapeFileTest):
     def test_spellings(self):
         for name, text in SPELLINGS.items():
             with self.subTest(name):
@@ -94,33 +92,46 @@ class Shapes(CommandTest):
                 path = self.file(f"# fine\r\n1 2 3\r\n{line}\r\n")
                 self.assert_refused(f"shapes.txt, line 3: {cause}", "bench", "--shapes", path)
 
-    def test_a_cell_holds_one_number(self):
-        self.assert_refused(
-            "line 2: '1,500' is not a size", "bench", "--shapes", self.file('m,n,k\n"1,500",2,\n')
+    def test_commas_alone_part_sizes_of_any_length(self):
+        self.assert_read(
+            "dsyr2k 64,128\n100,200,300 ld=512\n", ["dsyr2k LN 64 64 128", "dgemm NN 100 200 300 ld=512"]
         )
 
-    def test_an_empty_cell_does_not_shift_the_others(self):
-        for row in ("sgemm,,,64", "sgemm,,64,", "dtrsm,40,,50"):
-            self.assert_refused(
-                "line 2: a size is missing", "bench", "--shapes", self.file("op,m,n,k\n" + row)
-            )
-        self.assert_refused("routine is missing", "bench", "--shapes", self.file("op,m,n,k\n,1,2,3"))
+    def test_deepbench_rows_are_of_floats(self):
+        shapes = ["sgemm NT 61 37 45", "sgemm TN 5 6 7"]
+        for text in (
+            "61, 37, 45, false, true\n5, 6, 7, true, false\n",
+            "[\n    (61, 37, 45, False, True),\n    (5, 6, 7, True, False),\n]\n",
+            "// m, n, k, a_t, b_t\nstd::vector<std::tuple<int, int, int, bool, bool>> mine = {\n"
+            "  std::make_tuple(61, 37, 45, false, true),  // 1\n  std::make_tuple(5, 6, 7, true, false)\n};\n",
+            "m n k a_t b_t\n61 37 45 0 1\n5 6 7 1 0\n",
+            "M,N,K,A Transpose,B Transpose\n61,37,45,N,T\n5,6,7,TRUE,FALSE\n",
+        ):
+            with self.subTest(text):
+                self.assert_read(text, shapes)
+        self.assert_read("zgemm 1, 2, 3, true, true", ["zgemm TT 1 2 3"])
+
+    def test_a_line_has_a_limit(self):
+        self.assert_read("1 2 3".ljust(2**20) + "\n", ["dgemm NN 1 2 3"])
+        self.assert_unread("4 5 6\n" + "1 2 3".ljust(2**20 + 1), "line 2: it is longer than 1 MiB")
+
+    def test_a_long_line_is_refused_without_reading_it_all(self):
+        script = '{ head -c 100000000 /dev/zero || touch unread; } 2> /dev/null | "$0" bench --shapes -'
+        self.assert_refused("line 1: it is longer than 1 MiB", "-c", script, PENTAD, program="sh")
+        self.assertTrue((self.folder / "unread").exists())
+
+    def test_a_message_is_short_whatever_it_quotes(self):
+        for start, filler in (("", "q"), ("", "9"), ("4 ", "n"), ("4 ", "é"), ("4 x=", "\x1b"), ("m,n,", "q")):
+            with self.subTest(start + filler):
+                message = self.assert_unread(start + filler * 100_000, "line 1: ")
+                self.assertLess(len(message), 300)
+                self.assertTrue(message.strip().isprintable(), ascii(message))
 
     def test_unusable_files(self):
         self.assert_refused("cannot read nothing.txt", "bench", "--shapes", "nothing.txt")
         self.assert_refused("directory", "bench", "--shapes", ".")
         self.assert_refused("has no shape", "bench", "--shapes", self.file("m n k\n# none\n"))
         self.assert_refused("UTF-16", "bench", "--shapes", self.file("1 2 3\n", "utf-16"))
-
-    def test_a_log_is_grouped_and_sorted_by_time(self):
-        tail = "# path=packed threads=2 provider=pentad"
-        log = (
-            f"step 1 of 2\n100\ndgemm NT 9 6 4 {tail} time=1.000us\nsgemm NN 0 5 5 {tail} time=9.000us\n"
-            f"working... sgemm NN 2 2 2 {tail} time=5.000us batch=7\ndgemm NT 9 6 4 {tail} time=1.000us\n"
-        )
-        self.assertEqual(
-            self.listed("--shapes", "-", stdin=log), ["sgemm NN 2 2 2 batch=7", "dgemm NT 9 6 4  # 2 calls"]
-        )
 
     def test_sweeps(self):
         sizes = [
