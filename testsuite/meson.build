@@ -46,3 +46,4 @@ if not is_disabler(pentad_command)
   subdir('tutorial')
 endif
 subdir('compat')
+subdir('headers')

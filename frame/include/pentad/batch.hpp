@@ -54,6 +54,9 @@ batch_view<fused_view<T>> fused(const batch_view<matrix_view<T>>& c, epilogue<sc
 
 namespace detail {
 
+template <class View>
+struct declared_element<batch_view<View>> : declared_element<View> {};
+
 /// An operand that is not batched is shared by all the items.
 template <class View>
 struct items_of {
@@ -76,5 +79,11 @@ void gemm_batch(index_t count, detail::scalar_of<C> alpha, const A& a, const B& 
     detail::multiply_batch({count, left.items, right.items, c.items}, alpha,
                            detail::gather(left.first, right.first, c.first), beta, how);
 }
+
+/// Refuses the wrong element types, as <pentad/element_types.hpp> explains.
+template <class A, class B, class C>
+    requires(!detail::multipliable<A, B, C>)
+void gemm_batch(index_t, detail::product_refusal<C, A, B>, const A&, const B&, detail::any_scalar,
+                const batch_view<C>&, const options& = {}) {}
 
 }  // namespace pentad

@@ -43,4 +43,18 @@ explanation explain(const A& a, const B& b, const C& c, const options& how = {})
     return detail::explain_product(detail::gather(a, b, c), how);
 }
 
+// These refuse the wrong element types, as <pentad/element_types.hpp> explains.
+
+template <class A, class B, class C>
+    requires(!detail::multipliable<A, B, C>)
+void gemm(detail::product_refusal<C, A, B>, const A&, const B&, detail::any_scalar, const C&,
+          const options& = {}) {}
+
+/// With no scalar to stand in for, the refusal takes B's place. A right call matches the other overload
+/// better.
+template <class A, class C>
+explanation explain(const A&, detail::product_refusal<C, A>, const C&, const options& = {}) {
+    return {};
+}
+
 }  // namespace pentad

@@ -2,6 +2,7 @@
 // operation is the symmetric one. Below, ' transposes and * is the conjugate transpose.
 #pragma once
 
+#include <pentad/level3_refusals.hpp>
 #include <pentad/request.hpp>
 
 namespace pentad {
@@ -18,7 +19,10 @@ using dense = same<matrix_view<const T>>;
 template <class T, class A>
 void with_triangle_of_a(operation op, pentad::side place, T alpha, const triangular_view<A>& a,
                         const dense<T>& b, same<T> beta, const matrix_view<T>& c, const options& how) {
-    perform(request<T>{op, alpha, a.matrix, b, beta, c, place, a.half, a.unit_diagonal}, how);
+    constexpr bool types_match = std::is_same_v<const A, const T>;
+    static_assert(types_match, "the element types do not match: the triangle must have that of the output");
+    if constexpr (types_match)
+        perform(request<T>{op, alpha, a.matrix, b, beta, c, place, a.half, a.unit_diagonal}, how);
 }
 
 template <class T>

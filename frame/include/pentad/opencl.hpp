@@ -4,6 +4,7 @@
 #include <CL/cl.h>
 
 #include <pentad/context.hpp>
+#include <pentad/element_types.hpp>
 
 namespace pentad::opencl {
 
@@ -76,5 +77,21 @@ template <class T>
                                        const buffer_view<T>& a, const buffer_view<T>& b,
                                        std::type_identity_t<T> beta, const buffer_view<T>& c,
                                        const options& how = {});
+
+// These refuse the wrong element types, as <pentad/element_types.hpp> explains.
+
+template <class T>
+    requires(!pentad::detail::blas_element<T>)
+cl_event gemm(cl_command_queue, std::type_identity_t<T>, const buffer_view<T>&, const buffer_view<T>&,
+              std::type_identity_t<T>, const buffer_view<T>&, const options& = {}) {
+    return pentad::detail::refuse_blas_element<T>(), nullptr;
+}
+
+template <class A, class B, class C>
+    requires(!std::is_same_v<A, C> || !std::is_same_v<B, C>)
+cl_event gemm(cl_command_queue, pentad::detail::blas_refusal<C, A, B>, const buffer_view<A>&,
+              const buffer_view<B>&, pentad::detail::any_scalar, const buffer_view<C>&, const options& = {}) {
+    return nullptr;
+}
 
 }  // namespace pentad::opencl

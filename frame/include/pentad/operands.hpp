@@ -1,36 +1,38 @@
 // How the headers hand the operands of a product to the library. Nothing here is for programs to name.
 #pragma once
 
+#include <pentad/element_types.hpp>
 #include <pentad/epilogue.hpp>
 
 namespace pentad::detail {
 
 struct packed_state;
 
-/// Signed and unsigned bytes share their entry points.
-template <class T>
-using element_t = std::conditional_t<std::is_same_v<T, std::uint8_t>, std::int8_t, T>;
-
 template <class Operand>
 using element_of = element_t<typename Operand::value_type>;
-
-template <class T, class... Types>
-inline constexpr bool is_one_of = (std::is_same_v<T, Types> || ...);
-
-template <class T>
-concept blas_element = is_one_of<T, float, double, std::complex<float>, std::complex<double>>;
-
-template <class T>
-concept input_element = blas_element<T> || is_one_of<T, bfloat16, std::int8_t>;
-
-template <class In, class Out>
-concept product_types = (blas_element<In> && std::is_same_v<In, Out>) ||
-                        (std::is_same_v<In, bfloat16> && std::is_same_v<Out, float>) ||
-                        (std::is_same_v<In, std::int8_t> && is_one_of<Out, std::int32_t, float, std::int8_t>);
 
 template <class A, class B, class C>
 concept multipliable =
     std::is_same_v<element_of<A>, element_of<B>> && product_types<element_of<A>, element_of<C>>;
+
+/// The element of one of Pentad's operands, with its const. Any other type has none, and gets no refusal.
+template <class Operand>
+struct declared_element {};
+template <class T>
+struct declared_element<matrix_view<T>> : std::type_identity<T> {};
+template <class T>
+struct declared_element<fused_view<T>> : std::type_identity<T> {};
+
+template <class T>
+concept product_input = input_element<element_t<std::remove_const_t<T>>>;
+
+template <class T>
+concept product_output = product_input<T> || std::is_same_v<const T, const std::int32_t>;
+
+template <class C, class... Inputs>
+using product_refusal =
+    refusal<typename declared_element<C>::type, (product_output<typename declared_element<C>::type> && ... &&
+                                                 product_input<typename declared_element<Inputs>::type>)>;
 
 template <class T>
 struct input {
@@ -63,10 +65,11 @@ input<Element> as_input(const matrix_view<T>& x) noexcept {
     return {view_cast<const Element>(x), nullptr, std::is_unsigned_v<T>};
 }
 
-template <class T>
-output<element_t<T>> as_output(const matrix_view<T>& x) noexcept {
-    static_assert(!std::is_const_v<T>, "C must be a view of elements that are not const");
-    return {view_cast<element_t<T>>(x), nullptr, std::is_unsigned_v<T>};
+template <class T, class Element = element_of<matrix_view<T>>>
+output<Element> as_output(const matrix_view<T>& x) noexcept {
+    static_assert(!std::is_const_v<T>, "the output must not be const");
+    if constexpr (std::is_const_v<T>) return {};  // or more errors would follow that one
+    else return {view_cast<Element>(x), nullptr, std::is_unsigned_v<T>};
 }
 
 template <class T>

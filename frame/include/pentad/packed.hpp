@@ -25,6 +25,8 @@ public:
     packed() = default;
     packed(const matrix_view<const T>& x, side place, const options& how = {})
         : state_(detail::pack(detail::as_input(x), place, how)), shape_(x) {
+        static_assert(detail::product_input<T>,
+                      "the element type is not supported: pack what gemm can multiply");
         shape_.data = nullptr;
     }
 
@@ -42,6 +44,19 @@ private:
     matrix_view<const T> shape_;
 };
 
+namespace detail {
+
+template <class T>
+struct declared_element<packed<T>> : std::type_identity<T> {};
+
+/// A refusal, as in <pentad/element_types.hpp>, that only a view converts to.
+struct packed_element_type_is_not_supported {
+    template <class T>
+    packed_element_type_is_not_supported(const matrix_view<T>&) = delete;
+};
+
+}  // namespace detail
+
 /// Packs the A of A B.
 template <class T>
     requires detail::input_element<detail::element_of<matrix_view<T>>>
@@ -55,5 +70,8 @@ template <class T>
 packed<std::remove_const_t<T>> pack_right(const matrix_view<T>& b, const options& how = {}) {
     return {b, side::right, how};
 }
+
+void pack_left(detail::packed_element_type_is_not_supported, const options& = {});
+void pack_right(detail::packed_element_type_is_not_supported, const options& = {});
 
 }  // namespace pentad

@@ -38,6 +38,10 @@ public:
     gemm_plan(const Left& a, const Right& b, const Result& c, const options& how = {})
         : state_(detail::plan_product(detail::gather(a, b, c), how)) {}
 
+    /// Refuses the wrong element types, as <pentad/element_types.hpp> explains.
+    template <class Left, class Result>
+    gemm_plan(const Left&, detail::product_refusal<Result, Left>, const Result&, const options& = {}) {}
+
     /// C = alpha A B + beta C, at these addresses. Pass null for a packed operand.
     void operator()(scalar_t<C> alpha, const A* a, const B* b, scalar_t<C> beta, C* c,
                     status* outcome = nullptr) const {

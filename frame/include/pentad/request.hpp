@@ -47,4 +47,18 @@ PENTAD_API void perform(const request<T>& what, const options& how = {});
 template <class T>
 PENTAD_API explanation explain(const request<T>& what, const options& how = {});
 
+// These refuse any other T, which would otherwise be a link error.
+
+template <class T>
+    requires(!detail::blas_element<T>)
+void perform(const request<T>&, const options& = {}) {
+    detail::refuse_blas_element<T>();
+}
+
+template <class T>
+    requires(!detail::blas_element<T>)
+explanation explain(const request<T>&, const options& = {}) {
+    return detail::refuse_blas_element<T>(), explanation{};
+}
+
 }  // namespace pentad
