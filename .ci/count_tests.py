@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Adds up the test cases in Meson's JSON logs. Meson itself counts a whole program as one test."""
+"""Adds up the test cases in Meson's JSON logs. Meson itself counts a whole program as one test, and passes one
+that checked nothing."""
 
 import json
 import re
@@ -13,8 +14,9 @@ def cases_in(output: str) -> Counter[str]:
     cases: Counter[str] = Counter()
     for outcome, count in re.findall(r"^\[ +(PASSED|FAILED|SKIPPED) +\] (\d+) tests?\b", output, re.M):
         cases[outcome.lower()] += int(count)
-    if cases:
-        return cases
+    # A GoogleTest program that began has a summary, unless something made it exit half way.
+    if cases or "[==========] Running" in output:
+        return cases or Counter(passed=0)
 
     if summaries := re.findall(r"^=* ?(\d+ \w+(?:, \d+ \w+)*) in [\d.]+s", output, re.M):
         for count, outcome in re.findall(r"(\d+) (passed|failed|skipped|error)", summaries[-1]):
@@ -32,14 +34,10 @@ def cases_in(output: str) -> Counter[str]:
 def cases_of(program: dict[str, str]) -> Counter[str]:
     """A crash or a time-out leaves no summary, so Meson's verdict has the last word."""
     cases = cases_in(program.get("stdout", "") + "\n" + program.get("stderr", ""))
-    if program["result"] == "SKIP":
-        return Counter(skipped=max(1, cases["skipped"]))
-    if program["result"] == "EXPECTEDFAIL":
+    if program["result"] == "EXPECTEDFAIL" or (program["result"] == "OK" and not cases):
         return Counter(passed=1)
-    if program["result"] != "OK":
+    if program["result"] != "OK" or not cases["passed"]:
         cases["failed"] = max(1, cases["failed"])
-    elif not cases:
-        cases["passed"] = 1
     return cases
 
 
@@ -52,8 +50,12 @@ def main(logs: list[Path]) -> int:
             total["failed"] += 1
         for program in programs:
             cases = cases_of(program)
+            where = f"(see {log.with_suffix('.txt')})"
             if cases["failed"]:
-                print(f"FAILED: {program['name']} (see {log.with_suffix('.txt')})")
+                is_idle = program["result"] in ("OK", "SKIP") and not cases["passed"]
+                print(f"FAILED: {program['name']}{' passed no case' if is_idle else ''} {where}")
+            elif cases["skipped"]:
+                print(f"SKIPPED: {cases['skipped']} in {program['name']} {where}")
             total += cases
     skipped = f", {total['skipped']} skipped" if total["skipped"] else ""
     print(f"{total['passed']} passed, {total['failed']} failed{skipped}")

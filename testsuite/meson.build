@@ -33,6 +33,7 @@ if not meson.is_cross_build()
   subdir('install')
 endif
 subdir('structure')
+subdir('ci')
 subdir('kernels')
 subdir('loops')
 subdir('config')

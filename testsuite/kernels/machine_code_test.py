@@ -24,15 +24,18 @@ MODELS = {
 SLACK, UNFUSED_SLACK = 1.15, 1.40
 
 MICROKERNEL = re.compile(r"::microkernel<|::grouped<.*>::run\(")
+# These widen bfloat16 as they pack, and run the microkernel of float.
+BORROWS_A_MICROKERNEL = {"avx2_bf16gemm.cpp.o", "avx512_bf16gemm.cpp.o", "neon_bf16gemm.cpp.o"}
 ARITHMETIC = re.compile(r"(vfmadd|vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot)")
 BRANCH = re.compile(r"(j[a-z]+|b|b\.\w+|[ct]bn?z|ret\w*|call\w*|bl)\s")
 VECTOR_ON_STACK = re.compile(r"(?=.*(%[xyz]mm|\b[qdv]\d))(?=.*(\(%r[sb]p\)|\[sp\b))")
+WEAK_SYMBOL = re.compile(r"^\w+ [WwVvu] (?!DW\.ref\.)(.*)", re.MULTILINE)
 
 
 def tool(name):
     found = shutil.which(name + "-19") or shutil.which(name)
     if found is None:
-        raise unittest.SkipTest(f"{name} is not installed")
+        raise FileNotFoundError(f"{name} is not installed; Debian has it in llvm-19")
     return found
 
 
@@ -41,10 +44,16 @@ def output_of(*command, text=None):
 
 
 @functools.cache
-def microkernels(library):
+def kernel_files(library):
+    """The disassembly of each file that defines a kernel. Names and addresses repeat between them."""
+    listing = output_of(tool("llvm-objdump"), "-d", "-C", "--no-show-raw-insn", library)
+    parts = re.split(r"^.*\((.*)\):\s+file format .*$", listing, flags=re.MULTILINE)
+    return {Path(file).name: text for file, text in zip(parts[1::2], parts[2::2]) if "gemm" in file}
+
+
+def microkernels(listing):
     """Each microkernel's instructions by address. The compiler may have split one into parts."""
     kernels = {}
-    listing = output_of(tool("llvm-objdump"), "-d", "-C", "--no-show-raw-insn", library)
     for name, body in re.findall(r"^[0-9a-f]+ <(.*)>:\n((?:.+\n)+)", listing, re.MULTILINE):
         if MICROKERNEL.search(name) and "lambda" not in name:
             lines = re.findall(r"^\s*([0-9a-f]+):\s+(.*?)\s*(?:<.*|# .*|//.*)?$", body, re.MULTILINE)
@@ -84,22 +93,34 @@ def cycles(loop, model):
 class MachineCode(unittest.TestCase):
     def each_k_loop(self):
         self.assertEqual(set(LIBRARIES) - set(MODELS), {"portable"}, "every instruction set needs a model")
+        if len(LIBRARIES) == 1:
+            self.skipTest("this build has no vector kernels")
         for isa in sorted(set(LIBRARIES) & set(MODELS)):
-            kernels = microkernels(LIBRARIES[isa])
-            self.assertTrue(kernels, f"no microkernel was found in {isa}")
-            for name, code in kernels.items():
-                loops = k_loops(code)
-                self.assertTrue(loops, f"no k loop was found in {name}")
-                for loop in loops:
-                    yield isa, name, loop
+            files = kernel_files(LIBRARIES[isa])
+            self.assertTrue(files, f"no kernel's file was found in {isa}")
+            for file, listing in files.items():
+                kernels = microkernels(listing)
+                self.assertTrue(kernels or file in BORROWS_A_MICROKERNEL, f"no microkernel was found in {file}")
+                for name, code in kernels.items():
+                    loops = k_loops(code)
+                    self.assertTrue(loops, f"no k loop was found in {name}")
+                    for loop in loops:
+                        yield isa, name, loop
+
+    def test_the_patterns_find_faults(self):
+        """The other tests pass by finding nothing."""
+        for spill in "vmovaps\t%ymm3, 0x20(%rsp)", "vfmadd231ps\t-0x40(%rbp), %zmm1, %zmm2", "str\tq3, [sp, #0x10]":
+            self.assertTrue(VECTOR_ON_STACK.match(spill), spill)
+        self.assertEqual(WEAK_SYMBOL.findall("00 T strong()\n10 W weak()\n"), ["weak()"])
 
     def test_no_symbol_is_weak(self):
         """The linker keeps one copy of a weak symbol, and could give a CPU instructions that it lacks."""
+        self.assertIn("portable", LIBRARIES)
         for isa, library in LIBRARIES.items():
             symbols = output_of(tool("llvm-nm"), "-C", "--defined-only", library)
             with self.subTest(isa):
                 self.assertIn("pentad::kernels::" + isa, symbols)
-                self.assertEqual(re.findall(r"^\w+ [WwVvu] (?!DW\.ref\.)(.*)", symbols, re.MULTILINE), [])
+                self.assertEqual(WEAK_SYMBOL.findall(symbols), [])
                 self.assertNotIn("_GLOBAL__sub_I", symbols, "a kernel library runs code at load time")
 
     def test_k_loops_do_not_spill(self):

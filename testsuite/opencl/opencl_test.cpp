@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <barrier>
 #include <cmath>
 #include <string>
 #include <thread>
@@ -57,7 +58,10 @@ struct matrix {
            cl_mem_flags flags = CL_MEM_READ_WRITE)
         : host((rows + 3) * (cols + 3)) {
         unsigned state = rows * 31 + cols;
-        const auto draw = [&] { return static_cast<int>((state = state * 1664525 + 1013904223) >> 29U) - 4; };
+        // Never zero, which would let a product of one term pass without being computed.
+        const auto draw = [&] {
+            return static_cast<int>((state = state * 1664525 + 1013904223) >> 29U) * 2 - 7;
+        };
         for (T& x : host) {
             x = draw();
             if constexpr (!std::is_floating_point_v<T>) x.imag(draw());
@@ -86,7 +90,9 @@ struct matrix {
     void poison(cl_command_queue queue) {
         for (index_t i = 0; i < view.rows; ++i)
             for (index_t j = 0; j < view.cols; ++j) stored(i, j) = NAN;
-        clEnqueueWriteBuffer(queue, view.buffer, CL_TRUE, 0, bytes(), host.data(), 0, nullptr, nullptr);
+        ASSERT_EQ(
+            clEnqueueWriteBuffer(queue, view.buffer, CL_TRUE, 0, bytes(), host.data(), 0, nullptr, nullptr),
+            CL_SUCCESS);
     }
 
     // Waits for nothing but the event, which it then releases.
@@ -143,10 +149,15 @@ TEST(opencl, each_queue_is_right_in_either_order) {
 
 TEST(opencl, both_queues_are_right_concurrently) {
     const two_devices machine;
+    // Or one thread could be done before the other has begun.
+    std::barrier together(2);
     std::vector<std::jthread> threads;
     for (const int device : {0, 1})
-        threads.emplace_back([&machine, device] {
-            for (index_t m = 30; m < 50; ++m) EXPECT_TRUE(multiplies<float>(machine, device, {m, 33, 17}));
+        threads.emplace_back([&, device] {
+            for (index_t m = 30; m < 50; ++m) {
+                together.arrive_and_wait();
+                EXPECT_TRUE(multiplies<float>(machine, device, {m, 33, 17}));
+            }
         });
 }
 
@@ -201,6 +212,20 @@ protected:
         EXPECT_TRUE(c.matches_host(machine.queues[0]));
     }
 
+    // A call just short of an error must be right. `right` is part of b, and `out` part of c.
+    void expect_product(matrix<float>& home, const view& left, const view& right, const view& out) {
+        const auto at = [](matrix<float>& whole, const view& part, index_t i, index_t j) -> float& {
+            return whole.host[part.offset + i * part.row_stride + j * part.col_stride];
+        };
+        cl_event done = cl::gemm(queue, 1.0f, left, right, 1.0f, out);
+        for (index_t e = 0; e < out.rows * out.cols; ++e) {
+            const index_t i = e % out.rows, j = e / out.rows;
+            for (index_t p = 0; p < left.cols; ++p)
+                at(c, out, i, j) += at(home, left, i, p) * at(b, right, p, j);
+        }
+        EXPECT_TRUE(c.matches_host(queue, done));
+    }
+
     const two_devices machine;
     cl_command_queue queue = machine.queues[0];
     matrix<float> a{machine, 40, 40}, b{machine, 40, 40}, c{machine, 40, 40};
@@ -224,7 +249,7 @@ TEST_F(opencl_errors, a_buffer_one_element_too_small) {
     last.buffer = b.view.buffer;
     expect(errc::invalid_argument, "B needs 7400 bytes", a.view, last, c.view);
     --last.offset;
-    clReleaseEvent(cl::gemm(queue, 1.0f, a.view, last, 1.0f, c.view));
+    expect_product(a, a.view, last, c.view);
 }
 
 TEST_F(opencl_errors, shapes_and_strides) {
@@ -264,7 +289,7 @@ TEST_F(opencl_errors, overlap_is_exact) {
 
     for (const view& neighbour :
          {c.view.block(2, 10, 8, 8), c.view.block(18, 10, 8, 8), c.view.block(10, 2, 8, 8)})
-        clReleaseEvent(cl::gemm(queue, 1.0f, neighbour, right, 0.0f, out));
+        expect_product(c, neighbour, right, out);
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 // Real libraries and the program's own providers. The overlay is linked, so it comes first for every BLAS
 // symbol in the process, as it does when it is preloaded.
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 
 #include <pentad/pentad.hpp>
 #include <thread>
+#include <utility>
 
 #include "testsuite/api/cases.hpp"
 
@@ -13,9 +15,18 @@ extern "C" void cblas_sgemm(int, int, int, int, int, int, float, const float*, i
 namespace pentad::test {
 namespace {
 
-void test_library(const std::string& name, const std::string& shown) {
+/// Not every library has it.
+bool has_gemmt(void* library, char prefix) {
+    const std::string name = prefix + std::string("gemmt");
+    return dlsym(library, (name + "_").c_str()) != nullptr ||
+           dlsym(library, (name + "r_").c_str()) != nullptr;
+}
+
+void test_library(const std::string& name, const std::string& shown, const char* file) {
     const context chosen({.providers = name});
     const options how = {.context = &chosen};
+    void* library = dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
+    ASSERT_NE(library, nullptr) << "the provider has not loaded " << file;
     constexpr index_t slack = 1024;  // BLIS reads past the end of its operands
     random_source random(1);
     for_each_blas_type([&]<class T>(T, char prefix) {
@@ -30,15 +41,18 @@ void test_library(const std::string& name, const std::string& shown) {
                 perform(x.as_request(), how);
                 ASSERT_EQ(x.check(), "") << prefix << routine << " by " << server;
             }
-            // Not every library has gemmt.
-            EXPECT_GE(served, op == operation::gemmt ? 0 : 12) << prefix << routine;
+            if (op == operation::gemmt && !has_gemmt(library, prefix)) {
+                EXPECT_EQ(served, 0) << prefix << routine;
+            } else {
+                EXPECT_GE(served, 12) << prefix << routine;
+            }
         }
     });
 }
 
-TEST(libraries, openblas) { test_library("OpenBLAS", "openblas"); }
-TEST(libraries, blis) { test_library(" blis, pentad ", "blis"); }
-TEST(libraries, by_path) { test_library("libblas.so.3", "libblas.so.3"); }
+TEST(libraries, openblas) { test_library("OpenBLAS", "openblas", "libopenblas.so.0"); }
+TEST(libraries, blis) { test_library(" blis, pentad ", "blis", "libblis.so.4"); }
+TEST(libraries, by_path) { test_library("libblas.so.3", "libblas.so.3", "libblas.so.3"); }
 
 std::string failure_of(const std::string& names) {
     status outcome;
@@ -133,18 +147,22 @@ TEST(own, bad_registrations_are_refused) {
 }
 
 TEST(own, of_two_that_register_one_name_at_once_one_is_refused) {
-    struct slow_to_copy {
-        slow_to_copy() = default;
-        slow_to_copy(const slow_to_copy& /*other*/) { usleep(20'000); }
+    // A registration copies the provider, and the rival's whole registration happens during that copy.
+    static std::function<void()> during_next_copy;
+    struct interrupted_copy {
+        interrupted_copy() = default;
+        interrupted_copy(const interrupted_copy& /*other*/) {
+            if (during_next_copy) std::thread(std::exchange(during_next_copy, nullptr)).join();
+        }
         void operator()(const request<float>& /*unused*/) const {}
     };
-    const provider offer = {.name = "twice", .rank = 0, .for_float = {.run = slow_to_copy()}};
-    status first;
-    status second;
-    std::thread rival([&] { register_provider(offer, &first); });
-    register_provider(offer, &second);
-    rival.join();
-    EXPECT_NE(first.ok(), second.ok());
+    const provider offer = {.name = "twice", .rank = 0, .for_float = {.run = interrupted_copy()}};
+    status rival = {errc::unavailable, "the rival never ran"};
+    during_next_copy = [&] { register_provider(offer, &rival); };
+    status interrupted;
+    register_provider(offer, &interrupted);
+    EXPECT_EQ(rival.code, errc::ok) << rival.message;
+    EXPECT_STREQ(interrupted.message, "cannot register the provider \"twice\": the name is taken");
 }
 
 // These change the default context for good, so each has a process of its own.

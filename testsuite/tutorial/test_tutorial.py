@@ -27,12 +27,15 @@ def insert(path, after, text):
     path.write_text(before.replace(after, after + text, 1))
 
 
-class Tutorial(CommandTest):
-    def setUp(self):
-        super().setUp()
-        if not {"avx2", "fma"} <= set(json.loads(self.pentad("info", "--json").stdout)["cpu"]["features"]):
-            self.skipTest("the tutorial's kernel needs AVX2 and FMA")
+class Page(unittest.TestCase):
+    def test_it_is_short(self):
+        self.assertLess(len(PAGE.splitlines()), 200)
 
+
+# The system is asked, since a Pentad that overlooked these features must fail here and not skip.
+@unittest.skipUnless({"avx2", "fma"} <= set(Path("/proc/cpuinfo").read_text().split()),
+                     "the tutorial's kernel needs AVX2 and FMA")
+class Tutorial(CommandTest):
     def shell(self, script, **how):
         return self.pentad("-ec", script, program="sh", **how).stdout
 
@@ -43,9 +46,6 @@ class Tutorial(CommandTest):
             f"Name: pentad\nDescription:\nVersion: 1\nCflags: -I{shlex.quote(str(SOURCE))}/frame/include\n"
         )
         self.shell(block("-shared"), PKG_CONFIG_PATH=str(self.folder))
-
-    def test_the_page_is_short(self):
-        self.assertLess(len(PAGE.splitlines()), 200)
 
     def test_out_of_tree(self):
         self.build_outside(block("void tile("))
@@ -120,4 +120,4 @@ class Tutorial(CommandTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(verbosity=2)

@@ -1,0 +1,1 @@
+test('count_tests', find_program('count_tests_test.py'))
