@@ -13,7 +13,7 @@
 #endif
 
 // Only a macro can turn a name into text.
-#define MEMBER(name) print_member(whole, #name, offsetof(type, name), sizeof(type::name))
+#define MEMBER(name) print_member(whole, #name, offsetof(type, name), sizeof(decltype(type::name)))
 #define VALUE(name) std::printf("%s: %lld, in %zu bytes\n", #name, static_cast<long long>(name), sizeof(name))
 
 namespace {

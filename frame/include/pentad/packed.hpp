@@ -71,6 +71,7 @@ packed<std::remove_const_t<T>> pack_right(const matrix_view<T>& b, const options
     return {b, side::right, how};
 }
 
+// These refuse the wrong element types.
 void pack_left(detail::packed_element_type_is_not_supported, const options& = {});
 void pack_right(detail::packed_element_type_is_not_supported, const options& = {});
 
