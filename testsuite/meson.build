@@ -33,6 +33,7 @@ if not meson.is_cross_build()
   subdir('install')
 endif
 subdir('structure')
+subdir('ci')
 subdir('kernels')
 subdir('loops')
 subdir('config')
@@ -46,3 +47,4 @@ if not is_disabler(pentad_command)
   subdir('tutorial')
 endif
 subdir('compat')
+subdir('headers')
