@@ -13,7 +13,7 @@ flags=()
 source_file=
 for argument in "$@"; do
     case $argument in
-        -O* | -m* | -g* | -std=* | -D_* | -fPIC | -fsanitize* | -isystem*googletest*) flags+=("$argument") ;;
+        -O* | -m* | -g* | -std=* | -D_* | -DGTEST* | -pthread | -fPIC | -fsanitize* | -isystem*googletest*) flags+=("$argument") ;;
         *.cpp) source_file=$argument ;;
     esac
 done
@@ -30,4 +30,5 @@ if mkdir "$folder" 2> /dev/null; then exec "$compiler" "$@"; fi
     [[ -e $folder/precompiled.hpp.gch ]] ||
         "$compiler" "${flags[@]}" -fpch-deps -MD "$here/precompiled.hpp" -o "$folder/precompiled.hpp.gch"
 ) 9> "$folder/lock"
-exec "$compiler" -iquote "$folder" -iquote "$here" -include precompiled.hpp -fpch-deps "${with_gtest[@]}" "$@"
+exec "$compiler" -iquote "$folder" -iquote "$here" -include precompiled.hpp -fpch-deps "${with_gtest[@]}" "$@" \
+    -Wno-invalid-pch

@@ -38,6 +38,11 @@ void check_equal(const char* name, const char* member, index_t value, const char
          {name, member, " is ", value, " but ", other_name, other_member, " is ", other});
 }
 
+void check_not_lost(const char* name, const operand& x, index_t rows, index_t cols) {
+    if (x.rows != 0 || x.cols != 0 || x.rs != stride_of_lost_matrix || (rows == 0 && cols == 0)) return;
+    fail(errc::shape_mismatch, {name, " is a packed operand that was moved from, or whose packing failed"});
+}
+
 void check_input_address(const char* name, const operand& input, const operand& c) {
     if (input.was_prepacked) return;
     check_address(name, input);
@@ -108,6 +113,8 @@ void check_address(const char* name, const operand& x) {
 void check_shapes(const problem& p) {
     const auto [a, b, a_is_on_right] = named_operands_of(p);
     const operand& c = p.c;
+    check_not_lost("a", a, c.rows, b.rows);
+    check_not_lost("b", b, a.cols, c.cols);
     check_extents("a", a);
     if (is_among(p.op, with_b)) check_extents("b", b);
     check_extents("c", c);

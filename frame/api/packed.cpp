@@ -39,7 +39,8 @@ std::shared_ptr<const packed_state> pack_operand(const operand& x, side place, c
     if (x.rows * x.cols > index_t{1} << 48U) throw std::bad_alloc();
     const auto turned = [&](const operand& y) { return place == side::left ? y : transposed(y); };
     const prepacker whole(turned(x), tuning.methods_for(x.type, x.type), tuning);
-    state->storage.reset(static_cast<std::byte*>(operator new(whole.bytes(), packed_state::alignment)));
+    state->bytes = whole.bytes();
+    state->storage.reset(static_cast<std::byte*>(operator new(state->bytes, packed_state::alignment)));
     state->stand_in = turned(whole.pack_into(state->storage.get(), state->layout));
     return state;
 }

@@ -29,6 +29,7 @@ struct packed_state : std::enable_shared_from_this<packed_state> {
     side place = side::left;
     packing_rules rules = {};
     std::unique_ptr<std::byte, deleter> storage;
+    std::size_t bytes = 0;
     prepacked layout;
     operand stand_in;
 };

@@ -169,6 +169,16 @@ TEST_F(errors, level_3) {
     expect(errc::invalid_argument, "op is 3", [&](auto& how) {
         perform(request<float>{operation::gemm | operation::gemmt, 1, a, b, 0, c}, how);
     });
+    const request<float> solve = {.op = operation::trsm, .a = square, .c = c};
+    const auto with = [&](side place, triangle half) {
+        return [=](const options& how) {
+            perform(request<float>{solve.op, 1, solve.a, {}, 0, solve.c, place, half}, how);
+        };
+    };
+    expect(errc::invalid_argument, "side is 9", with(side{9}, triangle::lower));
+    expect(errc::invalid_argument, "half is -1", with(side::left, triangle{-1}));
+    // Members that the operation does not name are ignored.
+    EXPECT_NO_THROW(perform(request<float>{operation::gemm, 1, a, b, 0, c, side{9}, triangle{9}}));
 }
 
 TEST_F(errors, epilogues) {
@@ -197,7 +207,40 @@ TEST_F(errors, epilogues) {
            [&](auto& how) { gemm(1, bytes, bytes, 0, fused(bytes, {.output_scale = 0}), how); });
 }
 
+TEST_F(errors, nan_cannot_pass_for_a_byte) {
+    const float nan = std::nanf("");
+    const std::array<float, 2> values = {1, nan};
+    const std::array<std::int8_t, 4> inputs = {1, 0, 1, 0};
+    std::array<std::int8_t, 4> outputs = {5, 5, 5, 5};
+    const auto x = col_major(inputs.data(), 2, 2);
+    const auto y = quantized(col_major(outputs.data(), 2, 2), 3);
+    const auto refuses = [&](const char* words, float alpha, float beta, const epilogue<float>& steps) {
+        expect(errc::invalid_argument, words,
+               [&](auto& how) { gemm(alpha, x, x, beta, fused(y, steps), how); });
+        expect(errc::invalid_argument, words,
+               [&](auto& how) { gemm_batch(1, alpha, x, x, beta, fused(batched(y, 4), steps), how); });
+        const gemm_plan planned(x, x, fused(y, steps));
+        expect(errc::invalid_argument, words,
+               [&](auto& how) { planned(alpha, x.data, x.data, beta, y.data, how.status); });
+    };
+    refuses("alpha is NaN", nan, 0, {});
+    refuses("beta is NaN", 1, nan, {});
+    refuses("scale[1] is NaN", 1, 0, {.scale = values});
+    refuses("row_scale[1] is NaN", 1, 0, {.row_scale = values});
+    refuses("bias[1] is NaN", 1, 0, {.bias = values});
+    refuses("row_bias[1] is NaN", 1, 0, {.row_bias = values});
+    EXPECT_EQ(outputs, (std::array<std::int8_t, 4>{5, 5, 5, 5}));
+
+    gemm(INFINITY, x, x, 0, y);  // the second row's sums are zero
+    EXPECT_EQ(outputs, (std::array<std::int8_t, 4>{127, 3, 127, 3}));
+}
+
 TEST_F(errors, packed_operands) {
+    packed<float> moved = pack_right(b);
+    const packed<float> taken = std::move(moved);
+    expect(errc::shape_mismatch, "b is a packed operand that was moved from",
+           [&](auto& how) { gemm(1, a, moved, 0, c, how); });  // NOLINT(bugprone-use-after-move)
+    expect(errc::invalid_argument, "side is 9", [&](auto& how) { packed<float>(b, side{9}, how); });
     const context other({.blocks = {.kc = 24}});
     expect(errc::wrong_config, "KC 24",
            [&](auto& how) { gemm(1, a, pack_right(b, {.context = &other}), 0, c, how); });
@@ -230,6 +273,14 @@ TEST_F(errors, plans_and_batches) {
     batch(errc::invalid_argument, "count is -1", -1, batched(c, 15));
     batch(errc::overlap, "items 0 and 1 of c overlap", 2, batched(c, 0));
     batch(errc::overlap, "items 0 and 1 of c overlap", 2, batched(c, 14));
+    // Of pointers, any two may be the pair. Had this looked at each item first, the second would take
+    // minutes.
+    const std::array<float*, 3> repeated = {c.data, c.data + 16, c.data};
+    batch(errc::overlap, "items 0 and 2 of c overlap", 3, batched(c, repeated));
+    batch(errc::overlap, "items 0 and 1 of c overlap", 100'000'000'000, batched(c, 0));
+    const std::array<float*, 4> shuffled = {c.data + 60, c.data, c.data + 30, c.data + 46};
+    batch(errc::overlap, "items 0 and 3 of c overlap", 4, batched(c, shuffled));
+    batch(errc::overlap, "items 0 and 2 of c overlap", 3, batched(col_major(c.data, 3, 5, 6), 3));
     batch(errc::overlap, "in item 2, c (3 x 5, strides 1 and 3) overlaps b", 3, batched(c, -25));
     batch(errc::overflow, "3 items of c", 3, batched(c, INT64_MAX / 4));
     batch(errc::shape_mismatch, "c has 3 pointers but count is 4", 4, batched(c, outputs));

@@ -5,6 +5,7 @@
 #include <pentad/pentad.hpp>
 
 #include "frame/api/internal.hpp"
+#include "frame/api/packed.hpp"
 #include "testsuite/api/cases.hpp"
 #include "testsuite/support/model.hpp"
 #include "testsuite/support/reference.hpp"
@@ -106,6 +107,32 @@ TEST(packed, owns_its_elements) {
     EXPECT_EQ(c, (std::array<float, 4>{3, 4, 1, 2}));
     gemm(1, row_major(b.data(), 2, 0), pack_right(row_major(b.data(), 0, 2)), 2, row_major(c.data(), 2, 2));
     EXPECT_EQ(c, (std::array<float, 4>{6, 8, 2, 4}));
+}
+
+template <class T, class C>
+void test_narrow_weights(index_t k, index_t n, random_source& random) {
+    const dense<T> x = random_dense<T>(2, k, random), w = random_dense<T>(k, n, random);
+    const auto weights = pack_right(col_major(w.values.data(), k, n));
+    const auto taken = static_cast<double>(as_input(weights).packed->bytes);
+    EXPECT_LE(taken, 2.25 * static_cast<double>(w.values.size() * sizeof(T)) + 65536) << k << " x " << n;
+
+    dense<C> y(2, n), plain(2, n);
+    gemm(1, col_major(x.values.data(), 2, k), weights, 0, col_major(y.values.data(), 2, n));
+    if constexpr (std::is_same_v<T, float>) {
+        EXPECT_EQ(check_product(1.0F, x, w, 0.0F, plain, y), "");
+    } else {
+        gemm(1, col_major(x.values.data(), 2, k), col_major(w.values.data(), k, n), 0,
+             col_major(plain.values.data(), 2, n));
+        EXPECT_EQ(check_same_bits(plain, y), "");
+    }
+}
+
+TEST(packed, takes_about_twice_its_source_at_most) {
+    random_source random(8);
+    for (const auto& [k, n] : {std::pair{40'000, 1}, {20'000, 3}, {1, 40'000}}) {
+        test_narrow_weights<float, float>(k, n, random);
+        test_narrow_weights<std::int8_t, std::int32_t>(k, n, random);
+    }
 }
 
 TEST(bfloat16, matches_the_reference) {

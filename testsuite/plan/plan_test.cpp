@@ -173,6 +173,17 @@ TEST(plan, needs_a_workspace_that_does_not_grow_with_the_problem) {
             EXPECT_GT(bytes_for(s, 48), 0U) << text_of(s);
             EXPECT_LE(bytes_for(s, 96), bytes_for(s, 48)) << text_of(s);
         }
+    for (const side shared : {side::left, side::right})
+        for (const path route : {path::packed, path::direct}) {
+            scenario s = {.type = element::d,
+                          .blocks = {1, 4, 1},
+                          .batch = batching::strided,
+                          .count = 2,
+                          .shared = shared};
+            s.caches = {1024, 1024, 1024};
+            s.forced = {.route = route, .a = a_access::copied, .copy_b = 1, .transpose = 0};
+            EXPECT_LE(bytes_for(s, 192), bytes_for(s, 96) * 5 / 4) << text_of(s);
+        }
 }
 
 }  // namespace

@@ -105,6 +105,14 @@ class Structure(unittest.TestCase):
                           for path, text in sources("kernels/generic") for header in includes(text)
                           if re.match(r"kernels/(?!generic/)\w+/", header)], [])
 
+    def test_the_engine_has_no_case_for_an_element_type(self):
+        """Methods say what they need. The entry points name types only to instantiate themselves."""
+        self.assertEqual([f"{path} names {found.group()}"
+                          for folders, pattern in [(("frame/plan", "frame/loops"), r"is_same|bfloat16|\bint8\b"),
+                                                   (("frame/api",), r"is_same")]
+                          for path, text in sources(*folders)
+                          for found in re.finditer(pattern, without_comments(text))], [])
+
     def test_frame_names_no_instruction_set(self):
         self.assertEqual([f"{path} names {found.group()}"
                           for path, text in sources("frame") if path != FEATURE_LIST

@@ -83,7 +83,7 @@ void gemm_batch(index_t count, detail::scalar_of<C> alpha, const A& a, const B& 
 /// Refuses the wrong element types, as <pentad/element_types.hpp> explains.
 template <class A, class B, class C>
     requires(!detail::multipliable<A, B, C>)
-void gemm_batch(index_t, detail::product_refusal<C, A, B>, const A&, const B&, detail::any_scalar,
+void gemm_batch(index_t, detail::product_refusal<C, A, B>, const A&, const B&, detail::ignored_scalar,
                 const batch_view<C>&, const options& = {}) {}
 
 }  // namespace pentad

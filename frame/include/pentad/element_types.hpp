@@ -46,8 +46,8 @@ struct output_must_not_be_const {
 };
 
 /// The beta of a refused call.
-struct any_scalar {
-    any_scalar(const auto&) noexcept {}
+struct ignored_scalar {
+    ignored_scalar(const auto&) noexcept {}
 };
 
 /// The refusal for a call that is known to be wrong, and whose output has elements of type C.

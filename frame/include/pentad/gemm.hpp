@@ -47,7 +47,7 @@ explanation explain(const A& a, const B& b, const C& c, const options& how = {})
 
 template <class A, class B, class C>
     requires(!detail::multipliable<A, B, C>)
-void gemm(detail::product_refusal<C, A, B>, const A&, const B&, detail::any_scalar, const C&,
+void gemm(detail::product_refusal<C, A, B>, const A&, const B&, detail::ignored_scalar, const C&,
           const options& = {}) {}
 
 /// With no scalar to stand in for, the refusal takes B's place. A right call matches the other overload

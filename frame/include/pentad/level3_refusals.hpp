@@ -15,39 +15,39 @@ using if_refused = blas_refusal<C, Dense...>;
 }  // namespace detail
 
 template <class A, class B, class C>
-void gemmt(detail::if_refused<C, A, B>, const matrix_view<A>&, const matrix_view<B>&, detail::any_scalar,
+void gemmt(detail::if_refused<C, A, B>, const matrix_view<A>&, const matrix_view<B>&, detail::ignored_scalar,
            const triangular_view<C>&, const options& = {}) {}
 
 template <class A, class B, class C>
-void symm(detail::if_refused<C, B>, const triangular_view<A>&, const matrix_view<B>&, detail::any_scalar,
+void symm(detail::if_refused<C, B>, const triangular_view<A>&, const matrix_view<B>&, detail::ignored_scalar,
           const matrix_view<C>&, const options& = {}) {}
 
 template <class A, class B, class C>
-void symm(detail::if_refused<C, B>, const matrix_view<B>&, const triangular_view<A>&, detail::any_scalar,
+void symm(detail::if_refused<C, B>, const matrix_view<B>&, const triangular_view<A>&, detail::ignored_scalar,
           const matrix_view<C>&, const options& = {}) {}
 
 template <class A, class B, class C>
-void hemm(detail::if_refused<C, B>, const triangular_view<A>&, const matrix_view<B>&, detail::any_scalar,
+void hemm(detail::if_refused<C, B>, const triangular_view<A>&, const matrix_view<B>&, detail::ignored_scalar,
           const matrix_view<C>&, const options& = {}) {}
 
 template <class A, class B, class C>
-void hemm(detail::if_refused<C, B>, const matrix_view<B>&, const triangular_view<A>&, detail::any_scalar,
+void hemm(detail::if_refused<C, B>, const matrix_view<B>&, const triangular_view<A>&, detail::ignored_scalar,
           const matrix_view<C>&, const options& = {}) {}
 
 template <class A, class C>
-void syrk(detail::if_refused<C, A>, const matrix_view<A>&, detail::any_scalar, const triangular_view<C>&,
+void syrk(detail::if_refused<C, A>, const matrix_view<A>&, detail::ignored_scalar, const triangular_view<C>&,
           const options& = {}) {}
 
 template <class A, class C>
-void herk(detail::if_refused<C, A>, const matrix_view<A>&, detail::any_scalar, const triangular_view<C>&,
+void herk(detail::if_refused<C, A>, const matrix_view<A>&, detail::ignored_scalar, const triangular_view<C>&,
           const options& = {}) {}
 
 template <class A, class B, class C>
-void syr2k(detail::if_refused<C, A, B>, const matrix_view<A>&, const matrix_view<B>&, detail::any_scalar,
+void syr2k(detail::if_refused<C, A, B>, const matrix_view<A>&, const matrix_view<B>&, detail::ignored_scalar,
            const triangular_view<C>&, const options& = {}) {}
 
 template <class A, class B, class C>
-void her2k(detail::if_refused<C, A, B>, const matrix_view<A>&, const matrix_view<B>&, detail::any_scalar,
+void her2k(detail::if_refused<C, A, B>, const matrix_view<A>&, const matrix_view<B>&, detail::ignored_scalar,
            const triangular_view<C>&, const options& = {}) {}
 
 template <class A, class C>

@@ -90,7 +90,8 @@ cl_event gemm(cl_command_queue, std::type_identity_t<T>, const buffer_view<T>&, 
 template <class A, class B, class C>
     requires(!std::is_same_v<A, C> || !std::is_same_v<B, C>)
 cl_event gemm(cl_command_queue, pentad::detail::blas_refusal<C, A, B>, const buffer_view<A>&,
-              const buffer_view<B>&, pentad::detail::any_scalar, const buffer_view<C>&, const options& = {}) {
+              const buffer_view<B>&, pentad::detail::ignored_scalar, const buffer_view<C>&,
+              const options& = {}) {
     return nullptr;
 }
 

@@ -9,6 +9,9 @@ enum class side { left, right };
 
 namespace detail {
 
+/// Marks the 0 x 0 view of a `packed` that once had a size, so that an error can say what became of it.
+inline constexpr index_t stride_of_lost_matrix = INT64_MIN;
+
 template <class T>
 PENTAD_API std::shared_ptr<const packed_state> pack(const input<T>& x, pentad::side place,
                                                     const options& how);
@@ -36,6 +39,8 @@ public:
 private:
     friend auto as_input(const packed& x) noexcept {
         auto erased = detail::as_input(x.state_ ? x.shape_ : matrix_view<const T>{});
+        if (!x.state_ && (x.shape_.rows != 0 || x.shape_.cols != 0))
+            erased.view.row_stride = detail::stride_of_lost_matrix;
         erased.packed = x.state_.get();
         return erased;
     }
