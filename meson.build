@@ -66,5 +66,6 @@ subdir('packaging')
 
 if optional['tests'].enabled() or (optional['tests'].auto() and
     cpp.has_header('gtest/gtest.h') and cpp.find_library('blis', required: false).found())
+  subdir('testsuite/machines')
   subdir('testsuite')
 endif

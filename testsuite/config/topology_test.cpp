@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "config/cpu.hpp"
+#include "testsuite/machines/machines.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -41,6 +42,17 @@ TEST(Topology, DescribesTheUsableCpus) {
     EXPECT_EQ(host.cpus, os::cpus_of_process().count());
     EXPECT_TRUE(1 <= host.l3_groups && host.l3_groups <= host.cores && host.cores <= host.cpus);
     EXPECT_FALSE(host.provisional);
+
+    const test::synthetic_machine* known = test::pretended_machine();
+    if (known == nullptr) return;
+    EXPECT_EQ(std::tuple(host.cpus, host.machine_cpus), std::tuple(known->cpus(), known->cpus()));
+    for (const cache_sizes& caches : {host.caches, host_caches()}) {
+        EXPECT_EQ(std::tuple(caches.l1 / 1024, caches.l2 / 1024, caches.l3 / 1024),
+                  std::tuple(known->l1_kib, known->l2_kib, known->l3_kib));
+    }
+#ifdef PENTAD_HAS_HWLOC
+    EXPECT_EQ(std::tuple(host.cores, host.l3_groups), std::tuple(known->cores(), known->sockets));
+#endif
 }
 
 class SyntheticTopology : public testing::Test {

@@ -50,7 +50,8 @@ call draw(char type, routine op, const shape& size, random_source& random) {
 std::vector<call> every_call(std::uint64_t seed) {
     using enum routine;
     random_source random(seed);
-    std::vector<call> calls{draw('d', gemm, {523, 517, 300}, random),
+    // The first is long enough for threads to share B even with the widest vectors.
+    std::vector<call> calls{draw('d', gemm, {523, 517, 540}, random),
                             draw('c', gemm, {517, 523, 70}, random)};
     for (const char type : {'s', 'd', 'c', 'z', 'b', 'i'}) {
         for (const shape& size : product_shapes) calls.push_back(draw(type, gemm, size, random));

@@ -1,17 +1,14 @@
 #include "testsuite/process/interposed.hpp"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdarg>
 #include <cstdlib>
 #include <cstring>
-#include <string>
 
 pentad::test::interposed_state pentad::test::interposed;
 
@@ -19,13 +16,25 @@ namespace {
 
 using pentad::test::interposed;
 
+std::atomic<int> forks_begun{0};
+std::atomic<int> forks_ended{0};
+
+/// Waits for a fork to begin, and then gives it time to end, which it must not if the library holds it back.
+void linger() {
+    const int earlier = forks_begun;
+    interposed.is_lingering = true;
+    while (forks_begun == earlier) usleep(100);
+    for (int polls = 0; polls < 100 && forks_ended == earlier; ++polls) usleep(100);
+    interposed.is_lingering = false;
+}
+
 bool grants(std::size_t bytes) {
     if (interposed.refuses_memory) {
         ++interposed.refusals;
         errno = ENOMEM;
         return false;
     }
-    ++interposed.allocations;
+    if (++interposed.allocations == interposed.lingers_at_allocation) linger();
     interposed.allocated_bytes += bytes;
     return true;
 }
@@ -36,6 +45,10 @@ Function* original(const char* name) {
 }
 
 }  // namespace
+
+void pentad::test::watch_forks() {
+    pthread_atfork([] { ++forks_begun; }, [] { ++forks_ended; }, nullptr);
+}
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" {
@@ -65,24 +78,11 @@ void* mmap(void* place, std::size_t bytes, int access, int flags, int file, off_
         syscall(SYS_mmap, place, bytes, long{access}, long{flags}, long{file}, offset));
 }
 
-// Meson asks for large-file support, under which the headers give the definitions here their 64-bit names.
-int open(const char* path, int flags, ...) {
-    std::va_list rest;
-    va_start(rest, flags);
-    const mode_t mode = (flags & O_CREAT) != 0 ? va_arg(rest, mode_t) : 0;
-    va_end(rest);
-    const int file = interposed.root != nullptr
-                         ? openat(AT_FDCWD, (std::string(interposed.root) + path).c_str(), flags, mode)
-                         : -1;
-    return file >= 0 ? file : openat(AT_FDCWD, path, flags, mode);
-}
-
 void* dlopen(const char* file, int flags) noexcept {
-    if (file != nullptr && interposed.slow_file != nullptr &&
-        std::strstr(file, interposed.slow_file) != nullptr) {
-        interposed.is_lingering = true;
-        usleep(100'000);
-        interposed.is_lingering = false;
+    const char* const part = interposed.lingers_at_file;
+    if (file != nullptr && part != nullptr && std::strstr(file, part) != nullptr) {
+        interposed.lingers_at_file = nullptr;
+        linger();
     }
     return original<void*(const char*, int)>("dlopen")(file, flags);
 }
@@ -94,7 +94,9 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* options, void* (*bod
         return EAGAIN;
     }
     using function = int(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*);
-    return original<function>("pthread_create")(thread, options, body, argument);
+    const int error = original<function>("pthread_create")(thread, options, body, argument);
+    if (error == 0) interposed.newest_thread = *thread;
+    return error;
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -31,6 +31,7 @@ TEST(Load, SixtyFourCallersAtOnce) {
         }
         threads.clear();
         usleep(10'000);  // a joined thread may still be listed
+        EXPECT_GT(process_status("Threads"), 1);
         EXPECT_LE(process_status("Threads"), 4);
     });
 }
@@ -126,6 +127,7 @@ TEST(Shortage, TheBitsDoNotDependOnMemory) {
                     << calls[i].text();
             }
         }
+        EXPECT_GT(interposed.refusals, 0);
     });
 }
 
@@ -135,6 +137,7 @@ TEST(Shortage, TheProvidersAreLookedForAgainOnceThereIsMemory) {
         interposed.refuses_memory = true;
         attempt.run();
         interposed.refuses_memory = false;
+        EXPECT_GT(interposed.refusals, 0);
         EXPECT_EQ(attempt.check(), "");
         expect_right(attempt);
     });
@@ -153,10 +156,18 @@ TEST(Shortage, CallsAreRightWhenNoThreadCanStartAndUseThemOnceTheyCan) {
     });
 }
 
+/// Starts the workers and loads the topology, and shows that what the library takes is being counted.
+void warm_up() {
+    const trial attempt(large_call);
+    const std::size_t before = interposed.allocated_bytes;
+    attempt.run();
+    EXPECT_GT(interposed.allocated_bytes - before, std::size_t{32} << 10U);
+}
+
 TEST(Workspace, ARepeatedCallAllocatesNothing) {
     for (const bool is_threaded : {false, true}) {
         stderr_of({{"PENTAD_NUM_THREADS", is_threaded ? "2" : "1"}}, [&] {
-            expect_right(large_call);  // starts the worker
+            warm_up();
             for (const call& each : every_call(35)) {
                 // In trmm and trsm a worker takes blocks of its own, on the first call that it is in time
                 // for.
@@ -185,7 +196,7 @@ TEST(Workspace, IsBoundedByTheBlocksizesAndNotByTheProblem) {
         {.op = trsm, .m = 60, .n = 20'000},
     };
     stderr_of({{"PENTAD_NUM_THREADS", "2"}, {"PENTAD_BLOCKSIZES", "d:mc=48,kc=64,nc=128"}}, [&] {
-        expect_right(large_call);  // loads the topology
+        warm_up();
         for (const call& each : calls) {
             const trial attempt(each);
             const std::size_t before = interposed.allocated_bytes;

@@ -18,16 +18,28 @@ process_test = executable('process_test',
   'interposed.cpp', 'life_test.cpp', 'load_test.cpp', 'operands_test.cpp', 'settings_test.cpp',
   cpp_args: process_paths,
   link_with: trial_lib,
-  dependencies: [gtest_dep, support_dep, dl_dep],
+  dependencies: [gtest_dep, support_dep, dl_dep, synthetic_machine_dep],
   export_dynamic: true,
   override_options: test_options)
 test('process', process_test, depends: [pentad_blas_lib, static_plugin], timeout: test_timeout)
+foreach machine : other_machines
+  test('process_on_' + machine, process_test, args: '--gtest_filter=Memory.PointersNeed*:Life.TheLibraryMay*',
+    env: {'PENTAD_TEST_MACHINE': machine}, depends: [pentad_blas_lib, static_plugin], timeout: test_timeout)
+endforeach
+
+# It plans for CPUs that cannot run here, which takes the library's internals.
+test('process_paths', executable('paths_test', 'paths_test.cpp',
+    link_with: trial_lib,
+    dependencies: [gtest_dep, support_dep, api_dep, synthetic_machine_dep],
+    override_options: test_options),
+  timeout: test_timeout)
 
 tbb_dep = dependency('tbb', required: false, include_type: 'system')
 # These link the library, for its C++ interface.
-test('process_linked', executable('linked_test', 'interposed.cpp', 'nesting_test.cpp', 'paths_test.cpp',
+test('process_linked', executable('linked_test', 'interposed.cpp', 'nesting_test.cpp',
     cpp_args: tbb_dep.found() ? ['-DHAS_TBB'] : [],
     link_with: trial_lib,
-    dependencies: [gtest_dep, support_dep, pentad_dep, dl_dep, tbb_dep, dependency('openmp', required: false)],
+    dependencies: [gtest_dep, support_dep, pentad_dep, dl_dep, synthetic_machine_dep, tbb_dep,
+      dependency('openmp', required: false)],
     override_options: test_options),
   timeout: test_timeout)

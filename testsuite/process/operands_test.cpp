@@ -15,9 +15,13 @@ constexpr int all_but_inexact = FE_ALL_EXCEPT & ~FE_INEXACT;
 void expect_edited_calls_right(std::uint64_t seed, const conditions& how,
                                const std::function<bool(call&)>& edit) {
     in_own_process([&] {
+        int checked = 0;
         for (call each : every_call(seed)) {
-            if (edit(each)) expect_right(each, how);
+            if (!edit(each)) continue;
+            expect_right(each, how);
+            ++checked;
         }
+        EXPECT_GT(checked, 100);
     });
 }
 
@@ -49,6 +53,7 @@ TEST(Memory, OffsetsMayPassTwoToThe32) {
 
 TEST(Memory, ADimensionMayBe100000) {
     in_own_process([] {
+        int checked = 0;
         for (call each : every_call(6)) {
             if (each.m != 3 && !(each.m == 5 && each.k == 4)) continue;
             const bool longer = each.k == 4;
@@ -60,9 +65,12 @@ TEST(Memory, ADimensionMayBe100000) {
                                           : false;
                 call stretched = each;
                 stretched.*extent = 100'000;
-                if (!is_order) expect_right(stretched);
+                if (is_order) continue;
+                expect_right(stretched);
+                ++checked;
             }
         }
+        EXPECT_GT(checked, 100);
     });
 }
 
@@ -178,6 +186,7 @@ TEST(FloatingPoint, WorkersFollowTheCallersRoundingAndLeaveItAlone) {
     };
     in_own_process([&] {
         expect_right(large_call);  // the workers start out rounding to nearest
+        ASSERT_GT(process_status("Threads"), 1);
         for (call each : every_call(15)) {
             if (each.type == 'b' || each.type == 'i') continue;
             each.alpha = each.beta = 1;
@@ -213,6 +222,7 @@ TEST(FloatingPoint, AnOverflowOnAnyThreadReachesTheCaller) {
             attempt.run();
             EXPECT_NE(std::fetestexcept(FE_OVERFLOW), 0) << place;
         }
+        EXPECT_GT(process_status("Threads"), 1);
     });
 }
 

@@ -107,10 +107,22 @@ int library_thread_count() {
     return reinterpret_cast<int (*)()>(dlsym(overlay(), "pentad_get_num_threads"))();
 }
 
-int cpus_in_affinity_mask() {
-    cpu_set_t mask{};
-    sched_getaffinity(0, sizeof mask, &mask);
-    return CPU_COUNT(&mask);
+using cpu_mask = std::array<cpu_set_t, 8>;
+
+void pin_this_thread(std::initializer_list<int> cpus) {
+    cpu_mask mask{};
+    for (const int cpu : cpus) CPU_SET_S(cpu, sizeof mask, mask.data());
+    ASSERT_EQ(sched_setaffinity(0, sizeof mask, mask.data()), 0);
+}
+
+std::vector<int> cpus_of(pthread_t thread) {
+    cpu_mask mask{};
+    EXPECT_EQ(pthread_getaffinity_np(thread, sizeof mask, mask.data()), 0);
+    std::vector<int> cpus;
+    for (int cpu = 0; cpu < static_cast<int>(8 * sizeof mask); ++cpu) {
+        if (CPU_ISSET_S(cpu, sizeof mask, mask.data())) cpus.push_back(cpu);
+    }
+    return cpus;
 }
 
 }  // namespace pentad::test

@@ -31,6 +31,8 @@ void expect_every_call_right(std::uint64_t seed, const conditions& how = {});
 long process_status(const char* field);
 
 int library_thread_count();
-int cpus_in_affinity_mask();
+
+void pin_this_thread(std::initializer_list<int> cpus);
+std::vector<int> cpus_of(pthread_t thread);
 
 }  // namespace pentad::test

@@ -1,7 +1,7 @@
 // The environment's variables, and the default thread count.
 #include <algorithm>
 
-#include "testsuite/process/interposed.hpp"
+#include "testsuite/machines/machines.hpp"
 #include "testsuite/process/own_process.hpp"
 #include "testsuite/runtime/fake_root.hpp"
 
@@ -10,10 +10,11 @@ namespace {
 
 constexpr call small_call{.m = 70, .n = 60, .k = 50};
 
-/// Nothing but the count may be printed.
+/// On a machine of eight cores. Nothing but the count may be printed.
 int thread_count_with(variables environment, const char* root = nullptr) {
     const std::string printed = stderr_of(environment, [&] {
-        interposed.root = root;
+        pretend_to_be("octa");
+        pretend_files_under(root);
         std::fprintf(stderr, "%d", library_thread_count());
     });
     return std::stoi(printed);
@@ -33,18 +34,16 @@ std::string fingerprint_with(variables environment) {
 }
 
 TEST(Settings, TheThreadCountComesFromPentadThenOpenMp) {
-    const int usual = thread_count_with({});
-    EXPECT_TRUE(usual >= 1 && usual <= cpus_in_affinity_mask());
+    EXPECT_EQ(thread_count_with({}), 8);
     EXPECT_EQ(thread_count_with({{"PENTAD_NUM_THREADS", " 3 "}, {"OMP_NUM_THREADS", "4"}}), 3);
     EXPECT_EQ(thread_count_with({{"PENTAD_NUM_THREADS", " "}, {"OMP_NUM_THREADS", "3"}}), 3);
     EXPECT_EQ(thread_count_with({{"OMP_NUM_THREADS", " 4, 2"}}), 4);
-    EXPECT_EQ(thread_count_with({{"OMP_NUM_THREADS", "many"}}), usual);
+    EXPECT_EQ(thread_count_with({{"OMP_NUM_THREADS", "many"}}), 8);
 }
 
 TEST(Settings, TheThreadCountIsCappedAtFourForEachCpu) {
     for (const char* name : {"PENTAD_NUM_THREADS", "OMP_NUM_THREADS"}) {
-        EXPECT_EQ(thread_count_with({{name, "99999999999999999999999"}}),
-                  std::min(4 * cpus_in_affinity_mask(), 1024));
+        EXPECT_EQ(thread_count_with({{name, "99999999999999999999999"}}), 32);
     }
 }
 
@@ -79,7 +78,6 @@ TEST(Settings, AnUnusableValueGivesOneWarningAndThenTheDefault) {
     const char* foreign_config = "neoverse_v";
 #endif
     const std::string usual = fingerprint_with({});
-    const int usual_threads = thread_count_with({});
     for (const auto& setting : variables{{"PENTAD_NUM_THREADS", "0"},
                                          {"PENTAD_NUM_THREADS", "-2"},
                                          {"PENTAD_NUM_THREADS", "2\ncores"},
@@ -90,8 +88,9 @@ TEST(Settings, AnUnusableValueGivesOneWarningAndThenTheDefault) {
                                          {"PENTAD_VERBOSE", "loud"},
                                          {"PENTAD_PROVIDERS", "no_such_blas"}}) {
         const std::string printed = stderr_of({setting}, [&] {
+            pretend_to_be("octa");
             for (int round = 0; round < 3; ++round) expect_right(small_call);
-            EXPECT_EQ(library_thread_count(), usual_threads);
+            EXPECT_EQ(library_thread_count(), 8);
         });
         EXPECT_EQ(std::ranges::count(printed, '\n'), 1) << printed;
         EXPECT_NE(printed.find(setting.first), std::string::npos) << printed;
@@ -99,31 +98,23 @@ TEST(Settings, AnUnusableValueGivesOneWarningAndThenTheDefault) {
     }
 }
 
-class DefaultThreadCount : public testing::Test {
-protected:
-    void SetUp() override {
-        if (thread_count_with({}) < 2) GTEST_SKIP() << "the default is one thread here already";
-    }
-};
-
-TEST_F(DefaultThreadCount, FollowsTheAffinityMask) {
+TEST(DefaultThreadCount, FollowsTheAffinityMask) {
     stderr_of({}, [] {
-        cpu_set_t one{};
-        CPU_SET(sched_getcpu(), &one);
-        sched_setaffinity(0, sizeof one, &one);
-        EXPECT_EQ(library_thread_count(), 1);
+        pretend_to_be("octa");
+        pin_this_thread({1, 2, 5});
+        EXPECT_EQ(library_thread_count(), 3);
     });
 }
 
-TEST_F(DefaultThreadCount, FollowsAVersion1Quota) {
+TEST(DefaultThreadCount, FollowsAVersion1Quota) {
     const fake_root root{{"/proc/self/cgroup", "3:cpu,cpuacct:/job\n"},
                          {"/proc/self/mountinfo", "32 22 0:28 / /cg rw - cgroup cgroup rw,cpu,cpuacct\n"},
-                         {"/cg/job/cpu.cfs_quota_us", "100000\n"},
+                         {"/cg/job/cpu.cfs_quota_us", "300000\n"},
                          {"/cg/job/cpu.cfs_period_us", "100000\n"}};
-    EXPECT_EQ(thread_count_with({}, root.path().c_str()), 1);
+    EXPECT_EQ(thread_count_with({}, root.path().c_str()), 3);
 }
 
-TEST_F(DefaultThreadCount, FollowsAVersion2QuotaUnlessACountIsGiven) {
+TEST(DefaultThreadCount, FollowsAVersion2QuotaUnlessACountIsGiven) {
     const fake_root root{{"/proc/self/cgroup", "0::/\n"},
                          {"/proc/self/mountinfo", "30 22 0:26 / /cg rw - cgroup2 cgroup2 rw\n"},
                          {"/cg/cpu.max", "50000 100000\n"}};
@@ -131,11 +122,11 @@ TEST_F(DefaultThreadCount, FollowsAVersion2QuotaUnlessACountIsGiven) {
     EXPECT_EQ(thread_count_with({{"PENTAD_NUM_THREADS", "2"}}, root.path().c_str()), 2);
 }
 
-TEST_F(DefaultThreadCount, IsSharedOutAmongLocalRanks) {
+TEST(DefaultThreadCount, IsSharedOutAmongLocalRanks) {
     EXPECT_EQ(thread_count_with({{"OMPI_COMM_WORLD_LOCAL_SIZE", "4096"}}), 1);
-    EXPECT_EQ(thread_count_with({{"MPI_LOCALNRANKS", "4096"}}), 1);
-    EXPECT_EQ(thread_count_with({{"SLURM_STEP_TASKS_PER_NODE", "4096(x2),1"}}), 1);
-    EXPECT_EQ(thread_count_with({{"OMPI_COMM_WORLD_LOCAL_SIZE", "1"}}), thread_count_with({}));
+    EXPECT_EQ(thread_count_with({{"MPI_LOCALNRANKS", "2"}}), 4);
+    EXPECT_EQ(thread_count_with({{"SLURM_STEP_TASKS_PER_NODE", "4(x2),1"}}), 2);
+    EXPECT_EQ(thread_count_with({{"OMPI_COMM_WORLD_LOCAL_SIZE", "1"}}), 8);
 }
 
 }  // namespace

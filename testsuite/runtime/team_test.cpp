@@ -14,7 +14,6 @@
 #include "config/processor.hpp"
 #include "frame/runtime/task_list.hpp"
 #include "frame/runtime/thread_count.hpp"
-#include "os/cpus.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -43,6 +42,9 @@ bool eventually(const std::function<bool()>& condition) {
     return condition();
 }
 
+/// How often a member other than the caller has claimed a task.
+std::atomic<int> tasks_of_helpers{0};
+
 /// Each task adds up the results of earlier ones through plain memory, so a race is a wrong sum, or a report.
 void expect_dependent_tasks_are_right(int threads, executor* on, bool brief = false, index_t count = 60) {
     constexpr index_t lag = 3;
@@ -56,6 +58,7 @@ void expect_dependent_tasks_are_right(int threads, executor* on, bool brief = fa
         EXPECT_EQ(member == 0, pthread_self() == caller);
         EXPECT_EQ(arrivals.data()[member]++, 0);
         for (index_t task = 0; (task = tasks.claim(member)) >= 0;) {
+            if (member != 0) tasks_of_helpers.fetch_add(1, std::memory_order_relaxed);
             tasks.wait_through(task - lag);
             if (task % 23 == 22) usleep(400);  // long enough to send the others to sleep
             sums.data()[task] += 1 + (task >= lag ? sums.data()[task - lag] : 0);
@@ -113,18 +116,22 @@ TEST(Pool, WakesEveryMemberAndWaitsForThoseThatBegan) {
 }
 
 TEST(Pool, DependentTasksAreRightAtAnySize) {
+    tasks_of_helpers = 0;
     for (int round = 0; round < 2000; ++round) {
         expect_dependent_tasks_are_right(1 + round % team_size, nullptr, round % 3 == 0,
                                          round % 51 == 0 ? 60 : round % 7);
         if (round % 16 == 0)
             usleep(static_cast<useconds_t>(round / 4));  // around the moment of falling asleep
     }
+    EXPECT_GT(tasks_of_helpers, 0);
 }
 
 TEST(Pool, ConcurrentCallersShareIt) {
+    tasks_of_helpers = 0;
     run_on_new_threads(8, [] {
         for (int round = 0; round < 20; ++round) expect_dependent_tasks_are_right(team_size, nullptr);
     });
+    EXPECT_GT(tasks_of_helpers, 0);
 }
 
 TEST(Pool, AMemberMayCallAgain) {
@@ -151,16 +158,6 @@ TEST(Pool, BriefWorkWakesAWorkerOnlyWhenItKeepsComing) {
     }));
 }
 
-TEST(Pool, WorkersOfAPinnedCallerMayUseEveryCpu) {
-    const os::cpu_set all = os::cpus_of_process();
-    run_on_new_threads(1, [&] {
-        ASSERT_TRUE(os::confine(os::this_thread(), os::cpu_set{1} << os::current_cpu()));
-        std::atomic<os::thread_id> helper{};
-        with_whole_team(2, nullptr, [&] { helper = os::this_thread(); });
-        EXPECT_EQ(os::cpus_of(helper), all);
-    });
-}
-
 TEST(Pool, ModesGoOutAndFlagsComeBack) { expect_modes_and_flags_travel(nullptr); }
 
 TEST(Executor, MayRunTheJobInAnyManner) {
@@ -180,10 +177,17 @@ TEST(Executor, MayRunTheJobInAnyManner) {
             work();
         },
     };
+    tasks_of_helpers = 0;
     for (const auto& manner : manners) {
-        lambda_executor on(manner);
+        int runs = 0;
+        lambda_executor on([&](int threads, executor::job work) {
+            ++runs;
+            manner(threads, work);
+        });
         for (int round = 0; round < 10; ++round) expect_dependent_tasks_are_right(team_size, &on);
+        EXPECT_EQ(runs, 10);
     }
+    EXPECT_GT(tasks_of_helpers, 0);
 }
 
 TEST(Executor, AJobFromAnEndedCallDoesNothing) {
@@ -196,6 +200,7 @@ TEST(Executor, AJobFromAnEndedCallDoesNothing) {
     auto work = [&](int) { ++calls; };
     for (int round = 0; round < 5; ++round) run_team(team_size, &late, false, work);
     for (const executor::job old : kept) old();
+    EXPECT_EQ(kept.size(), 5);
     EXPECT_EQ(calls, 5);
 }
 

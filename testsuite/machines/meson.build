@@ -1,0 +1,11 @@
+# A program that links or preloads this library sees the machine that PENTAD_TEST_MACHINE names.
+synthetic_machine_lib = shared_library('synthetic_machine', 'machines.cpp',
+  include_directories: internal_includes,
+  dependencies: [threads_dep, dl_dep],
+  override_options: ['optimization=0', 'b_sanitize=none'])
+# The linker would drop it from a program that calls none of its functions.
+synthetic_machine_dep = declare_dependency(link_with: synthetic_machine_lib,
+  link_args: '-Wl,--push-state,--no-as-needed,@0@,--pop-state'.format(synthetic_machine_lib.full_path()))
+
+# Besides the default, `dual`.
+other_machines = ['single', 'xeon']
