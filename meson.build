@@ -14,11 +14,13 @@ internal_includes = [include_directories('.'), public_includes]
 threads_dep = dependency('threads')
 dl_dep = cpp.find_library('dl', required: false)
 xsimd_dep = dependency('xsimd', include_type: 'system', required: false)
-if not xsimd_dep.found()
+if xsimd_dep.found()
+  assert(xsimd_dep.version().version_compare('>=8.1'), 'Pentad needs xsimd 8.1 or later')
+else
   # It is only headers, so a cross compiler may see it without any package file for the host.
   cpp.has_header('xsimd/xsimd.hpp', required: true)
 endif
-hwloc_dep = dependency('hwloc', required: get_option('hwloc').enabled() or
+hwloc_dep = dependency('hwloc', version: '>=2.1', required: get_option('hwloc').enabled() or
   (get_option('hwloc').auto() and not meson.is_cross_build()))
 
 # A parent project gets only the libraries, unless it asks for more.
@@ -56,7 +58,14 @@ pentad_blas_lib = shared_library('pentad_blas',
   install_rpath: '$ORIGIN',
   install: true)
 
-alias_target('libraries', pentad_lib, pentad_blas_lib)
+# `pentad run` puts this on Python's path. It is one file beside the overlay, so the two are found in one way.
+python_startup = custom_target(output: 'pentad_python.zip',
+  input: ['packaging/startup/sitecustomize.py', 'packaging/pentad_threadpoolctl.py'],
+  command: [find_program('python3', native: true), '-m', 'zipfile', '--create', '@OUTPUT@', '@INPUT@'],
+  install: true,
+  install_dir: get_option('libdir'))
+
+alias_target('libraries', pentad_lib, pentad_blas_lib, python_startup)
 
 subdir('bench')
 pentad_command = executable('pentad', dependencies: command_dep, install: true)

@@ -11,9 +11,9 @@
 namespace pentad::detail {
 namespace {
 
-topology flat_topology() {
+topology flat_topology(const os::cpu_set& mask) {
     topology flat;
-    flat.cpus = flat.cores = static_cast<int>(os::cpus_of_process().count());
+    flat.cpus = flat.cores = static_cast<int>(mask.count());
     flat.machine_cpus = std::max(os::online_cpu_count(), flat.cpus);
     flat.caches = host_caches();
     return flat;
@@ -72,8 +72,9 @@ constinit std::atomic<int> loading_process{0};
 const topology& provisional_topology() {
     static constinit once_flag made;
     static constinit topology flat;
-    made.call([] {
-        flat = flat_topology();
+    const os::cpu_set mask = os::cpus_of_process();  // may wait, so not under the lock
+    made.call([&] {
+        flat = flat_topology(mask);
         flat.provisional = true;
     });
     return flat;
@@ -93,8 +94,9 @@ const topology& host_topology() noexcept {
     if (earlier_loader == self) return provisional_topology();
 
     // If a fork came in mid-load after all, hwloc's own lock may be held for good.
-    const auto found = earlier_loader == 0 ? surveyed_topology(nullptr, os::cpus_of_process()) : std::nullopt;
-    host = found ? *found : flat_topology();
+    const os::cpu_set mask = os::cpus_of_process();
+    const auto found = earlier_loader == 0 ? surveyed_topology(nullptr, mask) : std::nullopt;
+    host = found ? *found : flat_topology(mask);
     loaded.store(true, std::memory_order_release);
     return host;
 }
@@ -102,13 +104,8 @@ const topology& host_topology() noexcept {
 cache_sizes host_caches() noexcept {
     static constinit once_flag read;
     static constinit os::cache_bytes bytes;
-    read.call([] {
-        // Not the current CPU, or the blocksizes of a machine with two kinds of core would vary between runs.
-        const os::cpu_set usable = os::cpus_of_process();
-        std::size_t first = 0;
-        while (!usable[first]) ++first;
-        bytes = os::caches_of(static_cast<int>(first));
-    });
+    // Not the current CPU, or the blocksizes of a machine with two kinds of core would vary between runs.
+    read.call([] { bytes = os::caches_of(os::first_cpu_of_process()); });
     return {bytes.l1, bytes.l2, bytes.l3};
 }
 

@@ -9,11 +9,20 @@
 #include <array>
 #include <bit>
 
+#include "os/thread_pools.hpp"
+
 namespace pentad::os {
 namespace {
 
 /// The system's masks and std::bitset are both arrays of `unsigned long`, with the lowest bit first.
 using system_mask = std::array<cpu_set_t, most_cpus / CPU_SETSIZE>;
+
+/// Zero stands for this thread. All that are online, if the system does not say.
+cpu_set cpus_of_system_thread(pid_t thread) {
+    system_mask mask{};
+    if (sched_getaffinity(thread, sizeof mask, mask.data()) == 0) return std::bit_cast<cpu_set>(mask);
+    return ~(~cpu_set{} << static_cast<std::size_t>(online_cpu_count()));
+}
 
 }  // namespace
 
@@ -25,12 +34,20 @@ int current_cpu() noexcept {
 }
 
 cpu_set cpus_of_process() noexcept {
-    cpu_set cpus;
-    for (const pid_t thread : {getpid(), pid_t{0}}) {
-        system_mask mask{};
-        if (sched_getaffinity(thread, sizeof mask, mask.data()) == 0) cpus |= std::bit_cast<cpu_set>(mask);
-    }
-    return cpus.any() ? cpus : ~(~cpus << static_cast<std::size_t>(online_cpu_count()));
+    const cpu_set of_main_thread = cpus_of_system_thread(getpid());
+    const cpu_set cpus = of_main_thread | cpus_of_system_thread(0);
+    if (cpus.count() >= static_cast<std::size_t>(online_cpu_count())) return cpus;
+    // With OMP_PROC_BIND, GNU's runtime binds the main thread as it is loaded. Only its places recall the
+    // rest.
+    look_for_thread_pools();
+    return cpus | openmp_places_around(of_main_thread);
+}
+
+int first_cpu_of_process() noexcept {
+    const cpu_set cpus = cpus_of_system_thread(getpid());
+    std::size_t first = 0;
+    while (first + 1 < most_cpus && !cpus[first]) ++first;
+    return static_cast<int>(first);
 }
 
 cpu_set cpus_of(thread_id thread) noexcept {

@@ -9,7 +9,8 @@
 
 namespace pentad::os {
 
-inline constexpr std::size_t most_cpus = 1024;
+/// The most that Linux can be built for. A set of fixed size needs no memory.
+inline constexpr std::size_t most_cpus = 8192;
 
 using cpu_set = std::bitset<most_cpus>;
 
@@ -19,9 +20,13 @@ int online_cpu_count() noexcept;
 /// Below most_cpus. Only a hint, as the thread may move at any time; zero if the system does not say.
 int current_cpu() noexcept;
 
-/// Those of the main thread and of this one together, since a caller is often pinned to one of many. Never
-/// empty.
+/// The CPUs that the process was given: those of the main thread and of this one together, since a caller is
+/// often pinned to one of many, and those from which an OpenMP runtime has bound them. Never empty. It may
+/// wait for the dynamic linker.
 cpu_set cpus_of_process() noexcept;
+
+/// One of those, which stays the same as threads move. It never waits.
+int first_cpu_of_process() noexcept;
 
 /// Empty if the system does not say.
 cpu_set cpus_of(thread_id thread) noexcept;

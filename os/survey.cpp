@@ -39,10 +39,11 @@ std::optional<int> survey_machine(const char* description, cpu_visitor& visitor)
     hwloc_topology_t machine = nullptr;
     if (!has_room_for(ample_room) || hwloc_topology_init(&machine) != 0) return std::nullopt;
 
-    // Without this flag, hwloc moves the calling thread to every CPU in turn.
-    unsigned long flags = HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING;
+    // This part of hwloc moves the calling thread to every CPU in turn. On other CPUs it is absent.
+    hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    unsigned long flags = 0;
 #if HWLOC_API_VERSION >= 0x20800
-    flags |=
+    flags =
         HWLOC_TOPOLOGY_FLAG_NO_DISTANCES | HWLOC_TOPOLOGY_FLAG_NO_MEMATTRS | HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS;
 #endif
     std::optional<int> numa_nodes;

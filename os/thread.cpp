@@ -37,11 +37,10 @@ std::optional<thread_id> start_thread(void* (*body)(void*), void* argument) noex
     pthread_t thread{};
     const bool started = pthread_create(&thread, nullptr, body, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &callers_signals, nullptr);
-    if (!started) return std::nullopt;
-
-    pthread_detach(thread);
-    return std::bit_cast<thread_id>(thread);
+    return started ? std::optional(std::bit_cast<thread_id>(thread)) : std::nullopt;
 }
+
+void join(thread_id thread) noexcept { pthread_join(std::bit_cast<pthread_t>(thread), nullptr); }
 
 void name_this_thread(const char* name) noexcept { pthread_setname_np(pthread_self(), name); }
 

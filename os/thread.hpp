@@ -18,6 +18,9 @@ int system_wide_thread_id() noexcept;
 /// A thread that takes no signal but those of its own faults. Empty if none can be started.
 std::optional<thread_id> start_thread(void* (*body)(void*), void* argument) noexcept;
 
+/// Waits for a thread from start_thread to end, and frees what it had.
+void join(thread_id thread) noexcept;
+
 /// For debuggers and `top`.
 void name_this_thread(const char* name) noexcept;
 

@@ -5,18 +5,37 @@ import ctypes
 import threadpoolctl
 
 
+class ReportedCount(int):
+    """threadpoolctl ends a limit by setting the count that it read before, which must not become a setting."""
+
+    was_default = False
+
+    def __reduce__(self) -> "tuple[type[int], tuple[int]]":
+        """It is pickled as a plain number, since the reader may lack this module."""
+        return int, (int(self),)
+
+
 class PentadController(threadpoolctl.LibController):
     user_api = "blas"
     internal_api = "pentad"
     # Not "libpentad", which would count the overlay as a second pool.
     filename_prefixes = ("libpentad.so",)
     check_symbols = ("pentad_get_num_threads",)
+    _reported = ReportedCount()
 
     def get_num_threads(self) -> int:
-        return int(ctypes.CDLL(self.filepath).pentad_get_num_threads())
+        self._reported = ReportedCount(ctypes.CDLL(self.filepath).pentad_get_num_threads())
+        return self._reported
 
     def set_num_threads(self, num_threads: int) -> None:
-        ctypes.CDLL(self.filepath).pentad_set_num_threads(num_threads)
+        library = ctypes.CDLL(self.filepath)
+        if isinstance(num_threads, ReportedCount):
+            library.pentad_set_num_threads(0 if num_threads.was_default else int(num_threads))
+            return
+        before = library.pentad_get_num_threads()
+        library.pentad_set_num_threads(0)
+        self._reported.was_default = library.pentad_get_num_threads() == before
+        library.pentad_set_num_threads(num_threads)
 
     def get_version(self) -> str:
         version = ctypes.CDLL(self.filepath).pentad_version

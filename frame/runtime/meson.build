@@ -7,6 +7,7 @@ runtime_sources = files(
   'settings.cpp',
   'task_list.cpp',
   'thread_count.cpp',
+  'thread_variables.cpp',
   'worker.cpp',
   'workspace.cpp',
 )

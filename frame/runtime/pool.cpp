@@ -1,5 +1,6 @@
-// Pentad's own threads. Everything here is static and has no destructor, so the pool outlives `exit`.
+// Pentad's own threads. Everything here is static and has no destructor, so calls work during `exit` too.
 #include <array>
+#include <cstdlib>
 #include <span>
 
 #include "frame/runtime/executor_team.hpp"
@@ -21,14 +22,30 @@ std::span<worker> workers_for(int threads) {
     return std::span(workers).first(static_cast<std::size_t>(threads - 1));
 }
 
+/// The process that the workers' threads belong to, or zero. A child that no fork handler ran in has none of
+/// them.
+constinit std::atomic<int> owner{0};
+
+/// A leak checker takes the memory of a thread that outlives the program for lost. Also a destructor, for the
+/// workers that other exit handlers start again.
+[[gnu::destructor]] void retire_workers() {
+    if (owner.load() != os::process_id()) return;
+    for (worker& each : workers_for(max_thread_count())) each.retire();
+}
+
 void prepare_for_threads() {
-    static constinit std::atomic<bool> prepared{false};
-    if (prepared.load(std::memory_order_relaxed) || prepared.exchange(true)) return;
+    int nobody = 0;
+    if (owner.load(std::memory_order_relaxed) != nobody ||
+        !owner.compare_exchange_strong(nobody, os::process_id()))
+        return;
 
     // Should this fail or come too late, a child only loses help: nobody waits for a worker to arrive.
     os::call_in_each_child([] {
         for (worker& each : workers_for(max_thread_count())) each.forget_thread();
+        owner.store(os::process_id());
     });
+    // So the thread_local objects of a program's callbacks end before its earlier static objects do.
+    static_cast<void>(std::atexit(retire_workers));
     os::keep_library_loaded();  // or dlclose could unmap it from under the workers
 }
 
@@ -70,7 +87,7 @@ void run_on_pool(int threads, bool brief, team_work work, void* state) {
     std::size_t helpers = 0;
 
     enum class waking : std::uint8_t { undecided, yes, no } wakes = brief ? waking::undecided : waking::yes;
-    for (worker& candidate : workers_for(std::max(threads, thread_count()))) {
+    for (worker& candidate : workers_for(std::max(threads, standing_thread_count()))) {
         if (candidate.is_dormant()) {
             if (wakes == waking::undecided) wakes = brief_calls_are_frequent() ? waking::yes : waking::no;
             if (wakes == waking::no) continue;

@@ -68,9 +68,7 @@ settings read_settings() {
         read.providers = provider_list.data();
     });
 
-    // OpenMP lists a count for each level of nesting. Complaints about the list are left to its runtime.
-    std::string_view levels = environment_value("OMP_NUM_THREADS");
-    read.threads = positive_number(take_field(levels, ",")).value_or(0);
+    read.foreign_threads = read_thread_variables();
     read_variable("PENTAD_NUM_THREADS", true, [&](std::string_view value) {
         const int threads = positive_number(value).value_or(0);
         require(threads > 0, "expected a positive whole number");

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "config/config.hpp"
+#include "frame/runtime/thread_variables.hpp"
 
 namespace pentad::detail {
 
@@ -13,7 +14,8 @@ struct settings {
     config tuning = {};          // after PENTAD_CONFIG, PENTAD_BLOCKSIZES and PENTAD_REPRODUCIBLE
     bool verbose = false;        // PENTAD_VERBOSE
     const char* providers = "";  // PENTAD_PROVIDERS as it was given; empty when unset or blank
-    int threads = 0;             // PENTAD_NUM_THREADS or OMP_NUM_THREADS; zero when neither is usable
+    int threads = 0;             // PENTAD_NUM_THREADS; zero unless it is usable
+    thread_variables foreign_threads = {};
 };
 
 /// Null until the settings have been read.

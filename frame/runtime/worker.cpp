@@ -61,13 +61,28 @@ std::uint32_t worker::join(microseconds spin_limit) noexcept {
     return flags;
 }
 
+void worker::retire() noexcept {
+    phase expected = phase::idle;
+    if (!phase_.compare_exchange_strong(expected, phase::reserved)) return;
+    // Not by `offer`, which may set the affinity of a thread that has ended, and so of this one.
+    job_ = {};
+    phase_.store(phase::offered);
+    awake_.store(1);
+    os::wake_all(awake_);
+    os::join(thread_);
+    forget_thread();
+}
+
 void worker::forget_thread() noexcept {
     awake_.store(0);
     phase_.store(phase::absent);
 }
 
 bool worker::start_thread() noexcept {
-    const auto thread_main = [](void* self) -> void* { static_cast<worker*>(self)->serve(); };
+    const auto thread_main = [](void* self) -> void* {
+        static_cast<worker*>(self)->serve();
+        return nullptr;
+    };
     awake_.store(1);
     const std::optional<os::thread_id> started = os::start_thread(thread_main, this);
     if (!started) return false;
@@ -120,6 +135,7 @@ void worker::serve() noexcept {
         if (!phase_.compare_exchange_strong(expected, phase::running)) continue;
 
         const assignment job = job_;
+        if (job.work == nullptr) return;
         write_fp_state({without_traps(job.fp_control), 0});
         job.work(job.state, job.member);
         fp_flags_ = read_fp_state().flags;

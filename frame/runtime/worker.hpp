@@ -11,7 +11,7 @@
 namespace pentad::detail {
 
 struct assignment {
-    team_work work = nullptr;
+    team_work work = nullptr;  // null tells the thread to end
     void* state = nullptr;
     int member = 0;
     int threads = 0;
@@ -38,6 +38,9 @@ public:
     /// Waits for work that has begun, and returns the floating-point flags that it raised.
     std::uint32_t join(microseconds spin_limit) noexcept;
 
+    /// Ends the thread, unless a caller has the worker. The next caller starts another.
+    void retire() noexcept;
+
     /// In the child of a fork, where the thread does not exist.
     void forget_thread() noexcept;
 
@@ -48,7 +51,7 @@ private:
     void wake(int callers_cpu) noexcept;
     bool spin_for_offer(microseconds limit) const noexcept;
     void sleep() noexcept;
-    [[noreturn]] void serve() noexcept;
+    void serve() noexcept;
 
     std::atomic<phase> phase_{phase::absent};
     std::atomic<std::uint32_t> awake_{0};

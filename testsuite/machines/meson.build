@@ -8,4 +8,4 @@ synthetic_machine_dep = declare_dependency(link_with: synthetic_machine_lib,
   link_args: '-Wl,--push-state,--no-as-needed,@0@,--pop-state'.format(synthetic_machine_lib.full_path()))
 
 # Besides the default, `dual`.
-other_machines = ['single', 'xeon']
+other_machines = ['single', 'xeon', 'huge']

@@ -16,6 +16,7 @@ trial_lib = static_library('trial', 'calls.cpp', 'own_process.cpp', 'stored_oper
 
 process_test = executable('process_test',
   'interposed.cpp', 'life_test.cpp', 'load_test.cpp', 'operands_test.cpp', 'settings_test.cpp',
+  'thread_pools_test.cpp',
   cpp_args: process_paths,
   link_with: trial_lib,
   dependencies: [gtest_dep, support_dep, dl_dep, synthetic_machine_dep],
@@ -23,9 +24,15 @@ process_test = executable('process_test',
   override_options: test_options)
 test('process', process_test, depends: [pentad_blas_lib, static_plugin], timeout: test_timeout)
 foreach machine : other_machines
-  test('process_on_' + machine, process_test, args: '--gtest_filter=Memory.PointersNeed*:Life.TheLibraryMay*',
+  test('process_on_' + machine, process_test, args: '--gtest_filter=FloatingPoint.AnExactResult*',
     env: {'PENTAD_TEST_MACHINE': machine}, depends: [pentad_blas_lib, static_plugin], timeout: test_timeout)
 endforeach
+
+if not meson.is_cross_build()
+  test('process_programs', pytest_python, args: pytest_args + files('test_programs.py'),
+    env: pytest_env + {'TEST_CXX': cpp.cmd_array()[-1]},
+    depends: [pentad_blas_lib, python_startup, synthetic_machine_lib], timeout: test_timeout)
+endif
 
 # It plans for CPUs that cannot run here, which takes the library's internals.
 test('process_paths', executable('paths_test', 'paths_test.cpp',

@@ -40,7 +40,8 @@ void clear_library_variables() {
     for (char** entry = environ; *entry != nullptr; ++entry)
         names.emplace_back(*entry, std::strcspn(*entry, "="));
     for (const std::string& name : names) {
-        for (const char* prefix : {"PENTAD_", "OMP", "MPI_", "MV2_", "PALS_", "SLURM_"}) {
+        for (const char* prefix : {"PENTAD_", "OMP", "MPI_", "MV2_", "PALS_", "PMI_", "SLURM_", "GOMP_",
+                                   "KMP_", "OPENBLAS_", "GOTO_", "MKL_", "BLIS_", "VECLIB_"}) {
             if (name.starts_with(prefix)) unsetenv(name.c_str());
         }
     }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "testsuite/machines/machines.hpp"
+#include "testsuite/process/interposed.hpp"
 #include "testsuite/process/own_process.hpp"
 #include "testsuite/runtime/fake_root.hpp"
 
@@ -39,6 +40,31 @@ TEST(Settings, TheThreadCountComesFromPentadThenOpenMp) {
     EXPECT_EQ(thread_count_with({{"PENTAD_NUM_THREADS", " "}, {"OMP_NUM_THREADS", "3"}}), 3);
     EXPECT_EQ(thread_count_with({{"OMP_NUM_THREADS", " 4, 2"}}), 4);
     EXPECT_EQ(thread_count_with({{"OMP_NUM_THREADS", "many"}}), 8);
+}
+
+TEST(Settings, TheVariablesOfOtherLibrariesLowerTheCountButNotPentadsOwn) {
+    for (const char* name :
+         {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS", "BLIS_NT",
+          "BLIS_IC_NT", "VECLIB_MAXIMUM_THREADS", "OMP_THREAD_LIMIT"}) {
+        SCOPED_TRACE(name);
+        EXPECT_EQ(thread_count_with({{name, "1"}}), 1);
+        EXPECT_EQ(thread_count_with({{name, " 3"}, {"OMP_NUM_THREADS", "5"}}), 3);
+        EXPECT_EQ(thread_count_with({{name, "1"}, {"PENTAD_NUM_THREADS", "5"}}), 5);
+    }
+    for (const char* no_limit : {"20", "0", "-1", "all"})
+        EXPECT_EQ(thread_count_with({{"MKL_NUM_THREADS", no_limit}}), 8);
+    EXPECT_EQ(thread_count_with({{"MKL_NUM_THREADS", "6"}, {"OPENBLAS_NUM_THREADS", "4"}}), 4);
+    EXPECT_EQ(thread_count_with({{"MKL_NUM_THREADS", "6"}, {"OMP_NUM_THREADS", "2"}}), 2);
+}
+
+TEST(Settings, TheVariablesOfOneLibraryRankAsTheyDoThere) {
+    EXPECT_EQ(thread_count_with({{"OPENBLAS_NUM_THREADS", "4"}, {"GOTO_NUM_THREADS", "1"}}), 4);
+    EXPECT_EQ(thread_count_with({{"BLIS_JC_NT", "2"}, {"BLIS_IC_NT", "3"}, {"BLIS_NUM_THREADS", "1"}}), 6);
+    const char* domains = "MKL_DOMAIN_NUM_THREADS";
+    EXPECT_EQ(thread_count_with({{domains, "MKL_DOMAIN_ALL=1, MKL_DOMAIN_BLAS=3"}, {"MKL_NUM_THREADS", "2"}}),
+              3);
+    EXPECT_EQ(thread_count_with({{domains, "MKL_DOMAIN_FFT,1 : MKL_DOMAIN_ALL  = 5"}}), 5);
+    EXPECT_EQ(thread_count_with({{domains, "MKL_DOMAIN_FFT 1; MKL_DOMAIN_BLAS"}}), 8);
 }
 
 TEST(Settings, TheThreadCountIsCappedAtFourForEachCpu) {
@@ -106,6 +132,16 @@ TEST(DefaultThreadCount, FollowsTheAffinityMask) {
     });
 }
 
+TEST(DefaultThreadCount, FollowsTheMaskOnAMachineOfThousandsOfCpus) {
+    stderr_of({}, [] {
+        pretend_to_be("huge");
+        pin_this_thread({6, 1100, 2046});
+        EXPECT_EQ(library_thread_count(), 3);
+        expect_right(large_call);
+        EXPECT_EQ(cpus_of(interposed.newest_thread), (std::vector{6, 1100, 2046}));
+    });
+}
+
 TEST(DefaultThreadCount, FollowsAVersion1Quota) {
     const fake_root root{{"/proc/self/cgroup", "3:cpu,cpuacct:/job\n"},
                          {"/proc/self/mountinfo", "32 22 0:28 / /cg rw - cgroup cgroup rw,cpu,cpuacct\n"},
@@ -125,8 +161,21 @@ TEST(DefaultThreadCount, FollowsAVersion2QuotaUnlessACountIsGiven) {
 TEST(DefaultThreadCount, IsSharedOutAmongLocalRanks) {
     EXPECT_EQ(thread_count_with({{"OMPI_COMM_WORLD_LOCAL_SIZE", "4096"}}), 1);
     EXPECT_EQ(thread_count_with({{"MPI_LOCALNRANKS", "2"}}), 4);
+    EXPECT_EQ(thread_count_with({{"PMI_LOCAL_SIZE", "2"}}), 4);
     EXPECT_EQ(thread_count_with({{"SLURM_STEP_TASKS_PER_NODE", "4(x2),1"}}), 2);
     EXPECT_EQ(thread_count_with({{"OMPI_COMM_WORLD_LOCAL_SIZE", "1"}}), 8);
+}
+
+TEST(DefaultThreadCount, TakesThisNodesRanksFromSlurm) {
+    const auto on_node = [](const char* id) {
+        return thread_count_with({{"SLURM_STEP_TASKS_PER_NODE", "1,4(x10),8,2"}, {"SLURM_NODEID", id}});
+    };
+    EXPECT_EQ(on_node("0"), 8);
+    EXPECT_EQ(on_node("1"), 2);
+    EXPECT_EQ(on_node("10"), 2);
+    EXPECT_EQ(on_node("11"), 1);
+    EXPECT_EQ(on_node("12"), 4);
+    for (const char* unknown : {"", "13", "-1"}) EXPECT_EQ(on_node(unknown), 1) << unknown;
 }
 
 }  // namespace

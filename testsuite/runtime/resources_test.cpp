@@ -13,6 +13,7 @@
 #include "frame/runtime/workspace.hpp"
 #include "os/caches.hpp"
 #include "os/control_group.hpp"
+#include "testsuite/machines/machines.hpp"
 #include "testsuite/runtime/fake_root.hpp"
 
 namespace pentad::detail {
@@ -200,10 +201,29 @@ TEST(ThreadCount, CanBeSetCappedAndRestored) {
     const int usual = thread_count();
     set_thread_count(3);
     EXPECT_EQ(threads_for_this_call(), 3);
+    EXPECT_STREQ(thread_count_source(), "set_num_threads");
     set_thread_count(INT32_MAX);
     EXPECT_EQ(thread_count(), std::min(4 * usable_cpu_count(), largest_team));
     set_thread_count(-1);
     EXPECT_EQ(thread_count(), usual);
+}
+
+TEST(ThreadCount, NamesWhatDecidedIt) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");  // a new process, which has read no setting yet
+    const auto report = [](std::initializer_list<std::pair<const char*, const char*>> variables) {
+        clearenv();
+        for (const auto& [name, value] : variables) setenv(name, value, 1);
+        test::pretend_to_be("octa");
+        std::fprintf(stderr, "%d from %s.", thread_count(), thread_count_source());
+        _exit(0);
+    };
+    const testing::ExitedWithCode well(0);
+    EXPECT_EXIT(report({{"MKL_NUM_THREADS", "9"}}), well, "8 from the usable cores");
+    EXPECT_EXIT(report({{"MPI_LOCALNRANKS", "2"}}), well, "4 from the MPI ranks");
+    EXPECT_EXIT(report({{"OMP_NUM_THREADS", "3"}, {"MKL_NUM_THREADS", "4"}}), well, "3 from OMP_NUM_THREADS");
+    EXPECT_EXIT(report({{"OMP_NUM_THREADS", "3"}, {"MKL_NUM_THREADS", "2"}}), well, "2 from MKL_NUM_THREADS");
+    EXPECT_EXIT(report({{"PENTAD_NUM_THREADS", "5"}, {"MKL_NUM_THREADS", "2"}}), well,
+                "5 from PENTAD_NUM_THREADS");
 }
 
 TEST(Placement, ThisThreadIsInAGroup) {

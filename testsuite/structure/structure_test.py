@@ -42,7 +42,8 @@ OTHER_HEADERS = {
 SYSTEM_INCLUDE = re.compile(r"^\s*#\s*include\s*<(?!pentad/)([^>]*[./][^>]*)>", re.MULTILINE)
 # Standard headers bring in much of POSIX, so a call can compile without a header of its own.
 POSIX_NAME = re.compile(
-    r"\b(pthread_\w+|sched_\w+|hwloc_\w+|posix_\w+|(CPU|RTLD|SYS|STD(IN|OUT|ERR))_[A-Z_]+|(cpu_set|sigset|pid|ssize)_t)\b"
+    r"\b(pthread_\w+|sched_\w+|hwloc_\w+|posix_\w+|(CPU|RTLD|SYS|STD(IN|OUT|ERR))_[A-Z_]+)\b"
+    r"|\b((cpu_set|sigset|pid|ssize)_t)\b"
     r'|"/(proc|sys|dev)/'
     r"|(?<![\w.>])(?<!os::)(dl(m?open|v?sym|close|error|addr|_iterate_phdr)|m(un)?map|madvise|mprotect|syscall|sysconf"
     r"|get(pid|tid|auxval|rlimit)|(secure_get|get|set|unset|put)env|u?sleep(?=\(\w)|nanosleep|clock_gettime|v?fork"
