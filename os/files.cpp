@@ -1,6 +1,7 @@
 #include "os/files.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -50,7 +51,14 @@ std::string_view read_file(const char* path, std::span<char> buffer) noexcept {
 void write_to_stderr(std::string_view line) noexcept { write_whole(STDERR_FILENO, line); }
 
 void append_to_file(const char* path, std::string_view line) noexcept {
-    with_open_file(path, O_WRONLY | O_APPEND, [&](int descriptor) { write_whole(descriptor, line); });
+    with_open_file(path, O_WRONLY | O_APPEND, [&](int descriptor) {
+        // A write past the limit on a file's size would kill the program. Half leaves room for other writers.
+        rlimit most = {};
+        if (getrlimit(RLIMIT_FSIZE, &most) != 0 || most.rlim_cur == RLIM_INFINITY ||
+            static_cast<rlim_t>(lseek(descriptor, 0, SEEK_END)) + line.size() < most.rlim_cur / 2) {
+            write_whole(descriptor, line);
+        }
+    });
 }
 
 }  // namespace pentad::os

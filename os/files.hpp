@@ -16,7 +16,7 @@ std::string_view read_file(const char* path, std::span<char> buffer) noexcept;
 
 void write_to_stderr(std::string_view line) noexcept;
 
-/// Does nothing unless the file exists.
+/// Does nothing unless the file exists, and is well short of the process's limit on the size of a file.
 void append_to_file(const char* path, std::string_view line) noexcept;
 
 }  // namespace pentad::os

@@ -6,6 +6,7 @@
 #include "config/rows.hpp"
 #include "config/topology.hpp"
 #include "frame/api/internal.hpp"
+#include "frame/runtime/thread_count.hpp"
 
 namespace pentad::bench {
 namespace {
@@ -54,7 +55,7 @@ std::string text_of(const facts& here) {
          size_text(machine.caches.l3));
     line("Config", here.tuning.name, here.tuning.portable_bits ? ", with portable bits" : "",
          " (this CPU can run ", listed(here.runnable_configs), ')');
-    line("Threads", num_threads());
+    line("Threads", num_threads(), ", from ", detail::thread_count_source());
     line("Providers", listed(here.providers));
     if (const std::string changed = detail::thresholds_text(here.tuning.planner); !changed.empty())
         line("Thresholds", changed);
@@ -105,6 +106,7 @@ json json_of(const facts& here) {
         {"runnable_configs", here.runnable_configs},
         {"portable_bits", here.tuning.portable_bits},
         {"threads", num_threads()},
+        {"threads_from", detail::thread_count_source()},
         {"providers", here.providers},
         {"kernels", json::object(kernels)},
         {"methods", json::object(methods)},

@@ -19,6 +19,7 @@ void preload_overlay() {
     std::string path = overlay_path();
     if (path.find(':') != std::string::npos)
         throw input_error("the loader cannot preload a path with a colon: " + path);
+    prepend("PYTHONPATH", path.substr(0, path.rfind('/')) + "/pentad_python.zip");
     // LD_PRELOAD splits at spaces, but LD_LIBRARY_PATH does not.
     if (path.find(' ') != std::string::npos) {
         prepend("LD_LIBRARY_PATH", path.substr(0, path.rfind('/')));
