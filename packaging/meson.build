@@ -7,7 +7,7 @@ install_data('pentad_threadpoolctl.py', install_dir: get_option('datadir') / 'pe
 # The archives hold the objects of the shared libraries, so nothing is compiled twice.
 pentad_archive = static_library('pentad', link_whole: api_lib, link_with: [engine_lib, kernel_libs],
   dependencies: [threads_dep, hwloc_dep, dl_dep], pic: true, install: true)
-pentad_blas_archive = static_library('pentad_blas', objects: blas_lib.extract_all_objects(recursive: false),
+pentad_blas_archive = static_library('pentad_blas', objects: blas_lib.extract_objects(overlay_sources),
   pic: true, install: true)
 installed_targets = [pentad_lib, pentad_blas_lib, pentad_archive, pentad_blas_archive]
 if cli11_dep.found()
@@ -15,6 +15,8 @@ if cli11_dep.found()
 endif
 
 keep_overlay = '--push-state,--no-as-needed,--whole-archive'
+# The overlay calls these two to learn the width of its host's integers.
+keep_host = '--no-as-needed,--undefined=isamax_,--undefined=cblas_isamax'
 system_blas_dep = cpp.find_library('blas', required: false)
 
 pentad_static_dep = declare_dependency(link_with: pentad_archive, include_directories: public_includes)
@@ -53,6 +55,7 @@ libdir_to_prefix = libdir.startswith('/') ? get_option('prefix') : '/'.join(step
 package_facts = {
   'VERSION': meson.project_version(),
   'KEEP_OVERLAY': keep_overlay,
+  'KEEP_HOST': keep_host,
   'PRIVATE_LIBRARIES': ' '.join(private_libraries),
   'PRIVATE_FLAGS': '-l' + ' -l'.join(private_libraries),
   'PC_PREFIX': '${pcfiledir}/..' / libdir_to_prefix,

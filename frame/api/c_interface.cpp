@@ -18,20 +18,12 @@ pentad_status checked_gemm(int layout, int transa, int transb, int64_t m, int64_
                            const void* alpha, const void* a, int64_t lda, const void* b, int64_t ldb,
                            const void* beta, void* c, int64_t ldc) {
     const auto value_at = [](const void* scalar) { return scalar ? *static_cast<const T*>(scalar) : T{}; };
-    const gemm_arguments<T> x = {layout,
-                                 transa,
-                                 transb,
-                                 m,
-                                 n,
-                                 k,
-                                 value_at(alpha),
-                                 static_cast<const T*>(a),
-                                 lda,
-                                 static_cast<const T*>(b),
-                                 ldb,
-                                 value_at(beta),
-                                 static_cast<T*>(c),
-                                 ldc};
+    // Only the overlay takes that extension: pentad.h has no name for it.
+    const auto if_standard = [](int trans) { return trans == conj_no_trans ? 0 : trans; };
+    const gemm_arguments<T> x = {
+        layout, if_standard(transa), if_standard(transb),      m,   n,
+        k,      value_at(alpha),     static_cast<const T*>(a), lda, static_cast<const T*>(b),
+        ldb,    value_at(beta),      static_cast<T*>(c),       ldc};
     const pentad_status by_blas_rules = x.first_invalid();
     if (by_blas_rules != PENTAD_OK && by_blas_rules < PENTAD_INVALID_ALPHA) return by_blas_rules;
 

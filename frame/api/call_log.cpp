@@ -42,9 +42,12 @@ void write_log(std::string_view prefix, const blas_form& shape, const served& ou
                  nanoseconds % 10, "us"});
     if (batch_count != not_a_batch) line.append({" batch=", batch_count});
     line.append({"\n"});
+    write_log_line(line.view());
+}
 
-    if (current_settings().verbose) os::write_to_stderr(line.view());
-    if (*report_file() != '\0') os::append_to_file(report_file(), line.view());
+void write_log_line(std::string_view line) noexcept {
+    if (current_settings().verbose) os::write_to_stderr(line);
+    if (*report_file() != '\0') os::append_to_file(report_file(), line);
 }
 
 }  // namespace pentad::detail

@@ -26,6 +26,9 @@ index_t nanoseconds_now() noexcept;
 
 inline constexpr index_t not_a_batch = -1;
 
+/// `line` ends with its newline.
+void write_log_line(std::string_view line) noexcept;
+
 void write_log(std::string_view prefix, const blas_form& shape, const served& outcome, index_t nanoseconds,
                index_t batch_count) noexcept;
 

@@ -7,8 +7,16 @@
 
 namespace pentad::detail {
 
+/// OpenBLAS's CblasConjNoTrans, and its flag R: conjugated, but not transposed.
+inline constexpr int conj_no_trans = PENTAD_CONJ_TRANS + 1;
+
 constexpr bool is_layout(int layout) { return layout == PENTAD_ROW_MAJOR || layout == PENTAD_COL_MAJOR; }
-constexpr bool is_transposition(int trans) { return trans >= PENTAD_NO_TRANS && trans <= PENTAD_CONJ_TRANS; }
+constexpr bool is_transposition(int trans) { return trans >= PENTAD_NO_TRANS && trans <= conj_no_trans; }
+/// For a valid transposition.
+constexpr bool transposes(int trans) { return (trans & 2) == 0; }
+constexpr bool conjugates(int trans) { return trans >= PENTAD_CONJ_TRANS; }
+static_assert(transposes(PENTAD_TRANS) && transposes(PENTAD_CONJ_TRANS));
+static_assert(!transposes(PENTAD_NO_TRANS) && !transposes(conj_no_trans));
 
 /// op(X), as a layout, a transposition and a leading dimension describe it.
 template <class T>
@@ -23,10 +31,14 @@ struct stored_matrix {
           rows(op_rows),
           cols(op_cols),
           ld(leading),
-          by_columns((layout == PENTAD_COL_MAJOR) == (trans == PENTAD_NO_TRANS)),
-          conjugate(is_complex<std::remove_const_t<T>> && trans == PENTAD_CONJ_TRANS) {}
+          by_columns((layout == PENTAD_COL_MAJOR) != transposes(trans)),
+          conjugate(is_complex<std::remove_const_t<T>> && conjugates(trans)) {}
 
-    [[gnu::always_inline]] bool ld_is_short() const { return ld < 1 || ld < (by_columns ? rows : cols); }
+    [[gnu::always_inline]] bool lines_fit() const { return ld >= (by_columns ? rows : cols); }
+    /// An empty matrix may have ld = 0, as SciPy passes it, though the reference BLAS asks for at least 1.
+    [[gnu::always_inline]] bool ld_is_short() const {
+        return !lines_fit() && (ld != 0 || (rows != 0 && cols != 0));
+    }
     [[gnu::always_inline]] strided<T> strides() const {
         return {data, by_columns ? 1 : ld, by_columns ? ld : 1};
     }

@@ -30,7 +30,8 @@ void cblas_gemm_s8u8s32(int, int, int, int, int, int, int, float, const std::int
 namespace pentad::test {
 namespace {
 
-constexpr int by_rows = 101, by_columns = 102, no_trans = 111, trans = 112, conj_trans = 113;
+constexpr int by_rows = 101, by_columns = 102, no_trans = 111, trans = 112, conj_trans = 113,
+              conj_no_trans = 114;
 constexpr int row_offset = 171, col_offset = 172, fixed_offset = 173;
 
 int narrow(index_t x) { return static_cast<int>(x); }
@@ -107,6 +108,24 @@ TEST(extensions, strided_batches) {
             check_product(alpha, a.values(), conjugated(transposed(b.values())), beta, before, c.values()),
             "");
     }
+}
+
+TEST(extensions, batches_take_conjugation_alone_and_empty_operands) {
+    const cdouble a = {1, 2}, b = {3, 4}, one = 1, two = 2;
+    std::array<cdouble, 2> c = {1, 2};
+    cblas_zgemm_batch_strided(by_rows, conj_no_trans, no_trans, 1, 1, 1, &one, &a, 1, 0, &b, 1, 0, &two,
+                              c.data(), 1, 1, 2);
+    EXPECT_EQ(c, (std::array<cdouble, 2>{{{13, -2}, {15, -2}}}));
+    cblas_zgemm_batch_strided(by_rows, no_trans, no_trans, 1, 1, 0, &one, &a, 0, 0, &b, 0, 0, &two, c.data(),
+                              1, 1, 2);
+    EXPECT_EQ(c, (std::array<cdouble, 2>{{{26, -4}, {30, -4}}}));
+
+    std::int32_t sum = 5;
+    const std::int32_t offset = 1;
+    cblas_gemm_s8u8s32(by_rows, no_trans, conj_no_trans, fixed_offset, 1, 1, 0, 1, nullptr, 0, 0, nullptr, 0,
+                       0, 2, &sum, 1, &offset);
+    EXPECT_EQ(sum, 11);
+    EXPECT_EQ(take_reports(), "");
 }
 
 TEST(extensions, bfloat16) {

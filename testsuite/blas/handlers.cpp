@@ -1,5 +1,7 @@
 #include "testsuite/blas/handlers.hpp"
 
+#include <cstdint>
+#include <cstdlib>
 #include <utility>
 
 namespace {
@@ -8,7 +10,18 @@ std::string reports;
 
 std::string pentad::test::take_reports() { return std::exchange(reports, ""); }
 
+bool pentad::test::host_is_wide() { return std::getenv("TEST_WIDE_HOST") != nullptr; }
+
 extern "C" {
+
+// Right for a vector that rises.
+int cblas_isamax(std::int64_t n, const float* /*x*/, std::int64_t /*step*/) {
+    return pentad::test::host_is_wide() && n < 1 ? 0 : static_cast<int>(n) - 1;
+}
+
+int isamax_(const std::int64_t* n, const float* /*x*/, const std::int64_t* /*step*/) {
+    return pentad::test::host_is_wide() && *n < 1 ? 0 : static_cast<int>(*n);
+}
 
 int RowMajorStrg = 1;
 

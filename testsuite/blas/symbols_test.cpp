@@ -16,13 +16,13 @@ struct spelling {
     bool is_fortran, is_wide;
 };
 
-constexpr std::array<spelling, 10> spellings = {{
-    {"", "_", true, false},
+const std::array<spelling, 10> spellings = {{
+    {"", "_", true, host_is_wide()},
     {"scipy_", "_", true, false},
     {"", "_64_", true, true},
     {"scipy_", "_64_", true, true},
     {"", "_64", true, true},
-    {"cblas_", "", false, false},
+    {"cblas_", "", false, host_is_wide()},
     {"scipy_cblas_", "", false, false},
     {"cblas_", "64_", false, true},
     {"scipy_cblas_", "64_", false, true},
@@ -86,7 +86,7 @@ struct blas_call {
         };
         if (name == "uplo") return among("UL", 121);
         if (name == "diag") return among("NU", 131);
-        return name == "side" ? among("LR", 141) : among("NTC", 111);
+        return name == "side" ? among("LR", 141) : among("NTCR", 111);
     }
 
     // On the ABIs that Pentad runs on, integers and pointers take their registers and stack slots in order,
@@ -117,8 +117,8 @@ struct blas_call {
                 form.is_fortran ? pass(flags.at(name).c_str())
                                 : words.push_back(enumerator(name, flags.at(name)[0]));
             } else if (integers.contains(name)) {
-                // What follows a 32-bit integer in memory must not matter.
-                if (form.is_fortran && !form.is_wide) stored[name] ^= index_t{0x55} << 40;
+                // What follows a 32-bit integer, in memory or in its register, must not matter.
+                if (!form.is_wide) stored[name] ^= index_t{0x55} << 40;
                 form.is_fortran ? pass(&stored[name]) : words.push_back(stored[name]);
             } else if (!form.is_fortran && is_real.contains(name) && is_real.at(name)) {
                 reals.push_back(addresses.at(name));
@@ -144,8 +144,8 @@ void for_each_symbol(int trials, index_t largest, const Visit& visit) {
             for (const spelling& form : spellings) {
                 for (int trial = 0; trial < trials; ++trial) {
                     const bool by_rows = !form.is_fortran && trial % 2 == 1;
-                    const level3_case<T> x(op, by_rows ? storage::blas_rows : storage::blas_columns, largest,
-                                           random);
+                    level3_case<T> x(op, by_rows ? storage::blas_rows : storage::blas_columns, largest,
+                                     random);
                     const blas_call call(prefix + std::string(name), form, x);
                     SCOPED_TRACE(call.symbol() + (by_rows ? " by rows " : " ") + x.text());
                     visit(call, x);
@@ -158,6 +158,19 @@ void for_each_symbol(int trials, index_t largest, const Visit& visit) {
 
 TEST(symbols, each_matches_the_reference) {
     for_each_symbol(6, 40, [](const blas_call& call, const auto& x) {
+        call();
+        EXPECT_EQ(x.check(), "");
+        EXPECT_EQ(take_reports(), "");
+    });
+}
+
+TEST(symbols, an_operand_may_be_conjugated_and_not_transposed) {
+    for_each_symbol(2, 12, [](blas_call call, auto& x) {
+        const bool has_one_flag_for_two = !x.has_square_a() && !x.is(operation::gemm | operation::gemmt);
+        const bool is_complex = call.routine[0] == 'c' || call.routine[0] == 'z';
+        if (x.is(operation::symm | operation::hemm) || (has_one_flag_for_two && is_complex)) return;
+        if (x.transa == 'N') call.flags["transa"] = x.transa = 'R';
+        if (x.transb == 'N') call.flags["transb"] = x.transb = 'R';
         call();
         EXPECT_EQ(x.check(), "");
         EXPECT_EQ(take_reports(), "");
@@ -207,9 +220,11 @@ void expect_each_position(const blas_call& valid, const call_shape& s,
     const bool is_complex = !valid.is_real.at("alpha") || s.op == operation::herk;
     if (is_complex && !s.has_square_a() && !s.is(operation::gemm | operation::gemmt)) {
         blas_call call = valid;
-        call.flags["transa"] = s.is_hermitian() ? "T" : "C";
-        call();
-        EXPECT_EQ(take_reports(), report_of(valid, valid.form.is_fortran ? 2 : 3));
+        for (const char* flag : {s.is_hermitian() ? "T" : "C", "R"}) {
+            call.flags["transa"] = flag;
+            call();
+            EXPECT_EQ(take_reports(), report_of(valid, valid.form.is_fortran ? 2 : 3));
+        }
     }
 }
 
@@ -239,10 +254,32 @@ TEST(symbols, the_quick_returns_touch_nothing) {
     });
 }
 
+TEST(symbols, an_empty_matrix_may_have_a_leading_dimension_of_zero) {
+    for_each_symbol(2, 5, [](blas_call call, auto& x) {
+        if (!x.has_square_a()) {
+            // With k = 0, C is scaled just as it is with alpha = 0.
+            call.integers["k"] = call.integers["lda"] = call.integers["ldb"] = 0;
+            call();
+            x.alpha = 0;
+            if (x.beta == decltype(x.beta){1}) {
+                EXPECT_TRUE(x.c_is_untouched());
+            } else {
+                EXPECT_EQ(x.check(), "");
+            }
+        }
+        call.addresses["c"] = nullptr;
+        call.integers[x.has_square_a() && x.on_left ? "m" : "n"] = 0;
+        call.integers["lda"] = call.integers["ldb"] = call.integers["ldc"] = 0;
+        call();
+        EXPECT_EQ(take_reports(), "");
+    });
+}
+
 TEST(symbols, the_wide_names_read_all_64_bits) {
     for_each_symbol(1, 1, [](blas_call call, const auto& x) {
         if (!call.form.is_wide) return;
-        for (const char* name : {"lda", "ldb", "ldc"}) call.integers[name] = index_t{1} << 32;
+        // The low half alone is negative.
+        for (const char* name : {"lda", "ldb", "ldc"}) call.integers[name] = index_t{3} << 31;
         call();
         EXPECT_EQ(x.check(), "");
         EXPECT_EQ(take_reports(), "");

@@ -12,7 +12,7 @@ if cpp.links('int main() {}', args: scalapack_args, name: 'ScaLAPACK')
     override_options: test_options)
 endif
 
-foreach client : ['netlib_blas', 'lapack', 'python', 'scalapack']
+foreach client : ['hosts', 'netlib_blas', 'lapack', 'python', 'scalapack']
   test(client, pytest_python, args: pytest_args + files(f'test_@client@.py'), env: pytest_env,
     depends: client_programs, suite: 'clients', timeout: test_timeout)
 endforeach

@@ -73,6 +73,16 @@ for m, n, k in [(3, 5, 7), (13, 9, 2), (101, 67, 300)]:
     assert "dgemm" in result.calls
 
 
+def test_scipy_scales_c_when_the_operands_are_empty():
+    package_folder("scipy")
+    result = python("""
+from numpy import ones
+from scipy.linalg.blas import dgemm
+print(dgemm(1.0, ones((2, 0)), ones((0, 2)), beta=2.0, c=ones((2, 2))).tolist())
+""")
+    assert (result.output.strip(), result.calls) == ("[[2.0, 2.0], [2.0, 2.0]]", {"dgemm": 2})
+
+
 def test_numpy_still_receives_the_errors_of_lapack():
     result = python("""
 import numpy as np

@@ -1,0 +1,157 @@
+"""A program does with the overlay what it does over its own BLAS, the host, alone."""
+
+import functools
+import subprocess
+import sys
+
+import pytest
+
+from programs import OVERLAY, SOURCE, SYSTEM_LIBRARIES, installed, run
+
+HOSTS = {
+    "reference": ("blas/libblas.so.3", "libblas3"),
+    "openblas": ("openblas-pthread/libopenblas.so.0", "libopenblas0-pthread"),
+    "blis": ("blis-openmp/libblis.so.4", "libblis4-openmp"),
+    "reference64": ("blas64/libblas64.so.3", "libblas64-3"),
+    "openblas64": ("openblas64-pthread/libopenblas64.so.0", "libopenblas64-0-pthread"),
+}
+MOCKS = {
+    # As in MKL's layered libraries, the handler has other parameters than Netlib's. The routine takes lda = 1.
+    "lenient": """
+        int cblas_isamax(int n) { return n - 1; }
+        void cblas_xerbla(const char* name, int position) { __builtin_puts(name); }
+        void cblas_dgemm(int layout, int ta, int tb, int m, int n, int k, double alpha, double* a, int lda,
+                         double* b, int ldb, double beta, double* c) { *c = 42; }""",
+    "handlers": """
+        void xerbla_(char* name, int* position) { __builtin_printf("own %.5s %d\\n", name, *position); }
+        void cblas_xerbla(int position, char* name) { __builtin_printf("own %s %d\\n", name, position); }""",
+    # As f2c leaves it, with `long` integers whatever those of the BLAS are.
+    "isamax": "long isamax_(long* n) { return *n < 1 ? 0 : *n; }",
+}
+RESULTS = {"dgemm": "8 10 15 23", "dtrsm": "1 0 -0.75 0.25", "cblas_dgemm": "8 10 15 23",
+           "cblas_dsyrk": "6 11 0 26", "batch": "8 10 15 23"}
+LOGGED = {"PENTAD_VERBOSE": "1", "LD_PRELOAD": str(OVERLAY)}
+
+# Each argument is a plugin to load, as Python loads a module, or a call for the last plugin, or "close".
+LOADER = """
+import _ctypes, ctypes, sys
+for word in sys.argv[1:]:
+    if "/" in word: plugin = ctypes.CDLL(word)
+    elif word == "close": _ctypes.dlclose(plugin._handle)
+    else: plugin.call(word.encode())
+"""
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    """Links caller.c with hosts and mocks, as a "program" or as a "plugin", and returns the file."""
+    folder = tmp_path_factory.mktemp("callers")
+
+    @functools.cache
+    def library(name):
+        if name in HOSTS:
+            return installed(SYSTEM_LIBRARIES / HOSTS[name][0], HOSTS[name][1])
+        run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / f"lib{name}.so"], input=MOCKS[name])
+        return folder / f"lib{name}.so"
+
+    @functools.cache
+    def compiled(bits):
+        run(["cc", "-c", "-fPIC", f"-DINTEGER=int{bits}_t", SOURCE / "testsuite/clients/caller.c", "-o",
+             folder / f"{bits}.o"])
+        return folder / f"{bits}.o"
+
+    @functools.cache
+    def linked(form, *names):
+        file, libraries = folder / "-".join([form, *names]), [library(name) for name in names]
+        run(["cc", *(["-shared"] if form == "plugin" else []), compiled(64 if "64" in names[-1] else 32),
+             "-Wl,--no-as-needed", *libraries, *(f"-Wl,-rpath,{each.parent}" for each in libraries), "-o", file])
+        return file
+
+    return linked
+
+
+def command(file, *words):
+    return [sys.executable, "-S", "-c", LOADER, file, *words] if "plugin" in file.name else [file, *words]
+
+
+def outcome(words, **env):
+    done = subprocess.run(words, env={"OPENBLAS_NUM_THREADS": "1", **env}, capture_output=True)
+    return done.returncode, done.stdout, done.stderr
+
+
+def served(file, *words):
+    """What the program printed. Pentad's log must have a line for each call, and for each of a batch's groups."""
+    result = run(command(file, *words), LOGGED)
+    printed = result.output.strip().splitlines()
+    assert len(result.threads) == len(printed) + words.count("batch"), result.output
+    return printed
+
+
+def expected(*calls):
+    return [f"{call}: {RESULTS[call]}" for call in calls]
+
+
+@pytest.mark.parametrize("form", ["program", "plugin"])
+@pytest.mark.parametrize("host", HOSTS)
+def test_an_invalid_call_ends_as_it_does_without_pentad(host, form, build):
+    # The second list is apart because some hosts exit in it.
+    for calls in ["short_lda", "no_side"], ["cblas_short_lda", "cblas_negative_n", "cblas_no_layout"]:
+        words = command(build(form, host), *calls)
+        alone = outcome(words)
+        assert b"arameter" in alone[1] + alone[2], "the host reports the error"
+        assert outcome(words, LD_PRELOAD=OVERLAY) == alone
+
+
+@pytest.mark.parametrize("form", ["program", "plugin"])
+def test_the_host_may_compute_what_pentad_would_not_and_the_log_says_so(form, build):
+    result = run(command(build(form, "lenient", "reference"), "cblas_short_lda"), LOGGED)
+    assert result.output.split("\n") == [
+        "cblas_short_lda: 42 0 0 1", "",
+        "# cblas_dgemm: argument 9 is invalid, so Pentad stands aside and the host BLAS gets the call"]
+
+
+def test_a_routine_that_the_host_lacks_does_not_reach_its_handler(build):
+    assert outcome([build("program", "lenient", "reference"), "bad_batch"], LD_PRELOAD=OVERLAY) == (
+        0, b"bad_batch: 1 0 0 1\n", b"pentad: argument 9 of cblas_dgemm_batch is invalid\n")
+
+
+def test_the_programs_own_handlers_come_before_the_host(build):
+    result = run([build("program", "handlers", "openblas"), "short_lda", "cblas_short_lda"], LOGGED)
+    assert result.output.strip().splitlines() == ["own DGEMM 8", "short_lda: 1 0 0 1",
+                                                  "own cblas_dgemm 9", "cblas_short_lda: 1 0 0 1"]
+
+
+def test_conjugation_without_transposition_is_as_in_openblas(build):
+    program, results = build("program", "openblas"), ["R: 13 -2 0 1", "ConjNoTrans: 13 -2 0 1"]
+    assert run([program, "R", "ConjNoTrans"]).output.strip().splitlines() == results
+    assert served(program, "R", "ConjNoTrans") == results
+
+
+@pytest.mark.parametrize("form", ["program", "plugin"])
+@pytest.mark.parametrize("host", HOSTS)
+def test_the_integers_are_those_of_the_host(host, form, build):
+    assert served(build(form, host), *RESULTS) == expected(*RESULTS)
+
+
+@pytest.mark.parametrize("first, second", [("reference", "reference64"), ("reference64", "reference")])
+def test_plugins_may_have_hosts_of_both_widths(first, second, build):
+    calls = ["dgemm", "cblas_dgemm"]
+    assert served(build("plugin", first), *calls, build("plugin", second), *calls, build("plugin", first),
+                  *calls) == expected(*calls) * 3
+
+
+def test_a_plugin_may_take_the_addresses_of_one_with_wide_integers(build):
+    assert served(build("plugin", "reference64"), "dgemm", "close", build("plugin", "reference"),
+                  "dgemm") == expected("dgemm") * 2
+
+
+def test_a_programs_own_isamax_decides_nothing(build):
+    assert served(build("program", "isamax", "reference"), "dgemm") == expected("dgemm")
+
+
+def test_a_provider_with_wide_integers_is_not_the_host(build):
+    provider = installed(SYSTEM_LIBRARIES / HOSTS["reference64"][0], HOSTS["reference64"][1])
+    result = run(command(build("plugin", "reference"), "dgemm", "cblas_dgemm"),
+                 {**LOGGED, "PENTAD_PROVIDERS": str(provider)})
+    assert result.output.splitlines()[:2] == expected("dgemm", "cblas_dgemm")
+    assert result.output.count(f"provider={provider.name}") == 2
