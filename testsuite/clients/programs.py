@@ -1,9 +1,11 @@
 """Runs other people's programs and reads from Pentad's log which of their calls it served."""
 
+import fcntl
 import os
 import re
 import subprocess
 import sysconfig
+import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,10 +23,13 @@ REFERENCE_LAPACK = SYSTEM_LIBRARIES / "lapack"
 OVER_REFERENCE = {"LD_LIBRARY_PATH": f"{REFERENCE_BLAS}:{REFERENCE_LAPACK}", "PENTAD_VERBOSE": "1"}
 PRELOADED = {**OVER_REFERENCE, "LD_PRELOAD": str(OVERLAY)}
 
-# Meson points this at the build folder, where an installed program must not look.
-os.environ.pop("LD_LIBRARY_PATH", None)
+# Meson points LD_LIBRARY_PATH at the build folder, where an installed program must not look. The rest are the
+# settings of whoever runs the tests.
+for variable in list(os.environ):
+    if re.fullmatch(r"LD_LIBRARY_PATH|BLA_VENDOR|PENTAD_.*|G?OMP_.*|.*_(NUM|MAXIMUM)_THREADS", variable):
+        del os.environ[variable]
 
-LOG_LINE = re.compile(r"([sdcz][a-z0-9]+) [A-Z]+ ([\d ]+) # .* threads=(\d+) provider=pentad .*")
+LOG_LINE = re.compile(r"^([sdcz][a-z0-9]+) [A-Z]+ ([\d ]+) # \S+ threads=(\d+) provider=pentad .*\n", re.M)
 
 
 @dataclass
@@ -35,19 +40,21 @@ class Run:
 
 
 def run(command, env=None, check=True, **options):
-    result = subprocess.run([str(word) for word in command], env={**os.environ, **(env or {})},
-                            capture_output=True, text=True, errors="replace", **options)
-    calls, threads, rest = defaultdict(int), [], []
-    for line in result.stderr.splitlines():
-        if call := LOG_LINE.fullmatch(line):
-            calls[call[1]] = max(calls[call[1]], *map(int, call[2].split()))
-            threads.append(int(call[3]))
-        else:
-            rest.append(line)
-    output = "\n".join([result.stdout, *rest])
+    # A tester logs some 100,000 calls. A pipe would wake this process for each, and a loop would be slow too.
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        fcntl.fcntl(log, fcntl.F_SETFL, os.O_APPEND)
+        result = subprocess.run([str(word) for word in command], env={**os.environ, **(env or {})},
+                                stdout=subprocess.PIPE, stderr=log, text=True, errors="replace", **options)
+        log.seek(0)
+        pieces = LOG_LINE.split(log.read())
+    rest, routines, sizes, threads = (pieces[i::4] for i in range(4))
+    calls = defaultdict(int)
+    for routine, extents in set(zip(routines, sizes)):
+        calls[routine] = max(calls[routine], *map(int, extents.split()))
+    output = "\n".join([result.stdout, *"".join(rest).splitlines()])
     if check:
         assert result.returncode == 0, f"{result.args} failed:\n{output[-6000:]}"
-    return Run(output, dict(calls), threads)
+    return Run(output, dict(calls), list(map(int, threads)))
 
 
 def installed(path, package):

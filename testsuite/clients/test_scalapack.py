@@ -74,11 +74,9 @@ def example(**options):
     return result
 
 
-@pytest.fixture
-def default_threads(monkeypatch):
+@pytest.fixture(scope="module")
+def default_threads():
     """The threads that a rank takes when it has the machine to itself."""
-    for name in "PENTAD_NUM_THREADS", "OMP_NUM_THREADS":
-        monkeypatch.delenv(name, raising=False)
     return max(example(ranks=1).threads)
 
 
