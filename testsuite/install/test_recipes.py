@@ -4,24 +4,36 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 
 import pytest
 
-from programs import BUILD, OVER_REFERENCE, REFERENCE_BLAS, REFERENCE_LAPACK, SOURCE, installed, run
+from programs import (BUILD, OVER_REFERENCE, REFERENCE_BLAS, REFERENCE_LAPACK, SOURCE, SYSTEM_LIBRARIES, installed,
+                      run)
 
 PRODUCT = "58 64 139 154"
 REFERENCE_FLAGS = f"-L{REFERENCE_BLAS} -L{REFERENCE_LAPACK}"
 # With the options of this build, a compiler cache serves the same sources in another folder.
 SAME_OPTIONS = os.environ["TEST_OPTIONS"]
 
+# The commands of a recipe. Several compile the same program, which the cache serves only apart from linking.
+COMMANDS = f"""
+python3() {{ {sys.executable} "$@"; }}
+gfortran() {{ command gfortran {REFERENCE_FLAGS} "$@"; }}
+c++() {{
+    local word source flags=() rest=()
+    for word; do
+        if [[ $word == *.cpp ]]; then source=$word; else rest+=("$word"); fi
+        if [[ $word == -[DIfO]* || $word == -std=* ]]; then flags+=("$word"); fi
+    done
+    ccache c++ "${{flags[@]}}" -c "$source" -o program.o
+    command c++ {REFERENCE_FLAGS} program.o "${{rest[@]}}"
+}}
+"""
+
 
 def shell(script, folder, prefix):
-    links = "".join(f'{name}() {{ command {name} {REFERENCE_FLAGS} "$@"; }}\n' for name in ("c++", "gfortran"))
-    python = f'python3() {{ {sys.executable} "$@"; }}\n'
-    return run(["bash", "-euc", links + python + script], {**OVER_REFERENCE, "PREFIX": str(prefix)},
-               cwd=folder)
+    return run(["bash", "-euc", COMMANDS + script], {**OVER_REFERENCE, "PREFIX": str(prefix)}, cwd=folder)
 
 
 def needed(file):
@@ -41,7 +53,7 @@ EVERY_PROGRAM = ("multiply_cpp", "multiply_c", "solve", "eigen")
 
 def cmake(project, prefix, text, *options, check=True):
     (project / "CMakeLists.txt").write_text(text)
-    result = run(["cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", "-DBLA_VENDOR=Generic",
+    result = run(["cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}",
                   f"-DCMAKE_LIBRARY_PATH={REFERENCE_BLAS};{REFERENCE_LAPACK}", *options], cwd=project, check=check)
     return run(["cmake", "--build", "build"], cwd=project) if check else result
 
@@ -61,25 +73,82 @@ def test_libraries_have_sonames_and_no_path_of_the_build(prefix):
         assert not re.search(f"{BUILD}|{SOURCE}|{os.environ['TEST_PREFIX']}/", file.read_text()), file
 
 
-@pytest.mark.parametrize("static", [(), EVERY_PROGRAM], ids=["shared", "static"])
-def test_cmake(static, prefix, project, recipe):
-    cmake(project, prefix, recipe("CMake", "cmake"), f"-DPentad_USE_STATIC_LIBS={bool(static)}")
-    check_programs(project / "build", static)
+def test_cmake(prefix, project, recipe):
+    """In one build folder, so that the second round only links."""
+    for static in (), EVERY_PROGRAM:
+        cmake(project, prefix, recipe("CMake", "cmake"), "-DBLA_VENDOR=Generic",
+              f"-DPentad_USE_STATIC_LIBS={bool(static)}")
+        check_programs(project / "build", static)
 
 
 def test_cmake_project_in_c_alone_links_the_archive(prefix, project):
     cmake(project, prefix, small_project("C", "find_package(Pentad REQUIRED)", "find_package(Pentad REQUIRED)",
                                          "add_executable(app multiply.c)",
                                          "target_link_libraries(app Pentad::pentad)"),
-          "-DPentad_USE_STATIC_LIBS=ON")
+          "-DPentad_USE_STATIC_LIBS=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_BLAS=ON")
     assert run([project / "build/app"]).output.strip() == PRODUCT
 
 
-@pytest.mark.parametrize("wanted, message", [("2.0", "requested version"), ("1.999", "requested version"),
-                                             ("COMPONENTS lapack", "There is no Pentad::lapack")])
+@pytest.mark.parametrize("wanted, message", [
+    ("2.0", "requested version"), ("1.999", "requested version"), ("COMPONENTS lapack", "There is no Pentad::lapack"),
+    ("COMPONENTS blas", "FindBLAS requires")])  # which finds nothing in a project with no language
 def test_cmake_refuses_what_is_not_there(wanted, message, prefix, project):
     result = cmake(project, prefix, small_project("NONE", f"find_package(Pentad {wanted} REQUIRED)"), check=False)
-    assert message in " ".join(result.output.split())
+    assert message in " ".join(result.output.split()) and "errors occurred" in result.output
+
+
+def test_cmake_respects_version_ranges(prefix, project):
+    version = json.loads((BUILD / "meson-info/intro-projectinfo.json").read_text())["version"]
+    ranges = {"0.9...2": 1, f"1...{version}": 1, "1...<2": 1, f"0.9...<{version}": 0, "0.1...0.9": 0, "1.999...3": 0}
+    result = cmake(project, prefix, small_project("NONE", *(
+        f'find_package(Pentad {each} QUIET)\nmessage("{each} ${{Pentad_FOUND}}")' for each in ranges)), check=False)
+    assert {each: int(found) for each, found in re.findall(r"^(\S+\.\.\.\S+) (\d)$", result.output, re.M)} == ranges
+
+
+FIND_PENTAD = "find_package(Pentad REQUIRED COMPONENTS blas)"
+FIND_BLAS = "find_package(BLAS REQUIRED)"
+CALLER = SOURCE / "testsuite/clients/caller.c"
+
+
+def check_caller(program):
+    """With 64-bit integers its leading dimension is 2^32 + 2."""
+    result = run([program, "dgemm", "cblas_dgemm"], OVER_REFERENCE)
+    assert (result.output.count(": 8 10 15 23"), len(result.threads)) == (2, 2), result.output
+
+
+def test_cmake_leaves_the_choice_of_blas_to_the_project(prefix, project):
+    """Left to itself, FindBLAS prefers BLIS, which the tests have installed."""
+    installed(SYSTEM_LIBRARIES / "libblas64.a", "libblas64-dev")
+    generic, wide = "set(BLA_VENDOR Generic)", "set(BLA_SIZEOF_INTEGER 8)"
+    # For each folder of the project: its commands, and the BLAS that they choose.
+    folders = {
+        "later": ([FIND_PENTAD, generic, FIND_BLAS], "libblas.so"),
+        "earlier": ([generic, FIND_BLAS, "unset(BLA_VENDOR)", FIND_PENTAD], "libblas.so"),
+        "in_function": (["function(find)", generic, FIND_PENTAD, "endfunction()", "find()"], "libblas.so"),
+        "below": ([FIND_PENTAD, "add_subdirectory(inner)"], "libblas64.so"),
+        "wide": ([FIND_PENTAD, generic, wide, FIND_BLAS], "libblas64.so"),
+        "wide_archive": ([FIND_PENTAD, "add_library(BLAS::BLAS INTERFACE IMPORTED)",
+                          f"target_link_libraries(BLAS::BLAS INTERFACE {SYSTEM_LIBRARIES}/libblas64.a)"], "libblas64.a"),
+    }
+    for name, (commands, blas) in folders.items():
+        (project / name / "inner").mkdir(parents=True)
+        (project / name / "inner/CMakeLists.txt").write_text("\n".join([generic, wide, FIND_BLAS]))
+        (project / name / "CMakeLists.txt").write_text("\n".join([
+            *commands, f"add_executable({name} {CALLER})", f"target_link_libraries({name} Pentad::blas)",
+            f"target_compile_definitions({name} PRIVATE INTEGER=int{64 if '64' in blas else 32}_t)"]))
+    cmake(project, prefix, small_project("C", *(f"add_subdirectory({name})" for name in folders)))
+    for name, (_, blas) in folders.items():
+        link = run(["ninja", "-C", "build", "-t", "commands", "-s", f"{name}/{name}"], cwd=project).output
+        assert set(re.findall(r"/(lib(?!pentad)[\w.]+)(?: |$)", link, re.M)) == {blas}, link
+        check_caller(project / "build" / name / name)
+
+
+def test_pkg_config_keeps_a_blas_with_wide_integers(prefix, project):
+    installed(SYSTEM_LIBRARIES / "libblas64.so", "libblas64-dev")
+    shell(f"""export PKG_CONFIG_PATH="$PREFIX/lib/pkgconfig"
+        flags="$(pkg-config --define-variable=blas=-lblas64 --libs pentad-blas) -Wl,-rpath,$PREFIX/lib"
+        cc -DINTEGER=int64_t {CALLER} -o caller -Wl,--as-needed $flags""", project, prefix)
+    check_caller(project / "caller")
 
 
 @pytest.mark.parametrize("heading, static", [("pkg-config", ()), ("Static", EVERY_PROGRAM)],
@@ -138,13 +207,28 @@ def test_opencl(prefix, project, recipe):
     cmake(project, prefix, small_project("CXX", "find_package(Pentad REQUIRED COMPONENTS opencl)",
                                          "add_executable(opencl opencl.cpp)",
                                          "target_link_libraries(opencl Pentad::opencl)"),
-          "-DPentad_USE_STATIC_LIBS=ON")
+          "-DPentad_USE_STATIC_LIBS=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_BLAS=ON")
     for program in project / "opencl", project / "build/opencl":
         assert PRODUCT in run([program]).output
 
 
+@pytest.fixture(scope="session")
+def dev_run_commands(repository):
+    """Configures the repository as `./dev run` does, and lists the commands with which it would build."""
+    script = 'ninja() { command ninja -n -v "$@"; }; source ./dev help; build_command'
+    return run(["bash", "-c", script, "./dev"], cwd=repository).output
+
+
+def test_dev_run_builds_all_that_is_installed(repository, dev_run_commands):
+    """Or else `meson install --no-rebuild` would fail after it."""
+    targets = json.loads((repository / "build/meson-info/intro-targets.json").read_text())
+    files = {os.path.relpath(target["filename"][0], repository / "build") for target in targets if target["installed"]}
+    assert {"pentad", "packaging/libpentad.a"} <= files
+    assert files <= set(re.findall(r"(?:-o|csrDT?) (\S+)", dev_run_commands))
+
+
+@pytest.mark.usefixtures("dev_run_commands")
 def test_source_archive_needs_only_xsimd_and_hwloc(repository, project, recipe, tmp_path):
-    run(["meson", "setup", "build", "-Dauto_features=disabled"], cwd=repository)
     run(["meson", "dist", "-C", "build", "--no-tests", "--formats", "gztar"], cwd=repository)
     shutil.unpack_archive(next(repository.glob("build/meson-dist/pentad-*.tar.gz")), tmp_path)
     [source] = tmp_path.glob("pentad-*")
@@ -160,26 +244,22 @@ def test_source_archive_needs_only_xsimd_and_hwloc(repository, project, recipe, 
     check_programs(project)
 
 
-def precompiled_standard_headers(folder):
-    """The flags with which no source file parses these again, where the compiler takes them."""
-    names = "algorithm array atomic chrono complex functional memory mutex optional span string vector"
-    header = folder / "standard.hpp"
-    header.write_text("".join(f"#include <{name}>\n" for name in names.split()))
-    flags = ["-std=c++20", "-O0", "-fPIC", "-pthread", "-D_FILE_OFFSET_BITS=64", "-ffp-contract=off"]
-    flags.append("-mstringop-strategy=libcall")  # as in frame/, or GCC would ignore the header
-    made = subprocess.run([*os.environ.get("CXX", "c++").split(), *flags, header, "-o", f"{header}.gch"],
-                          capture_output=True)
-    return " ".join([*flags, "-include", str(header)]) if made.returncode == 0 else "-O0"
-
-
 def test_meson_subproject(repository, project, recipe):
     (project / "meson.build").write_text(recipe("Meson subproject", "meson"))
     (project / "subprojects").mkdir()
     (project / "subprojects/pentad.wrap").write_text(
         recipe("Meson subproject", "ini").replace("PENTAD_REPOSITORY", repository.as_uri()))
-    # No cache has these paths, so leave out the kernels that take longest to compile, and do not optimise the rest.
-    run(["meson", "setup", "build", "--force-fallback-for=pentad", "-Ddebug=false", "-Dpentad:vector_kernels=false",
-         f"-Dcpp_args={precompiled_standard_headers(project)}"], {"LDFLAGS": REFERENCE_FLAGS}, cwd=project)
+    # The options that Pentad gives itself. This is also the one build that has no vector kernels.
+    run(["meson", "setup", "build", "--force-fallback-for=pentad", "-Dpentad:vector_kernels=false", "-Ddebug=false",
+         "-Doptimization=2", "-Dwarning_level=2", SAME_OPTIONS],
+        {"LDFLAGS": REFERENCE_FLAGS, "CXX": str(SOURCE / "testsuite/install/subproject_compiler")}, cwd=project)
+    (project / "subprojects/pentad/build").mkdir()
+    for folder in (project / "build/subprojects/pentad").iterdir():
+        (project / "subprojects/pentad/build" / folder.name).symlink_to(folder)
+    # Under that compiler, a path that leads out of the subproject would lead back into it.
+    for entry in json.loads((project / "build/compile_commands.json").read_text()):
+        if "subprojects/pentad/" in entry["file"]:
+            assert not re.search(r" -I(?!/|(\.\./)?subprojects/pentad)", entry["command"]), entry
     run(["meson", "compile", "-C", "build"], cwd=project)
 
     check_programs(project / "build", static=["multiply_c"])
