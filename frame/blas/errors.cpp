@@ -64,8 +64,10 @@ bool is_the_programs(Handler* handler) {
     const auto comes_with = [&](const char* routine_name) {
         return os::library_defines(reinterpret_cast<void*>(handler), routine_name);
     };
-    return handler != nullptr && !comes_with("isamax_") && !comes_with("cblas_isamax") &&
-           !comes_with("dgetrf_");
+    if (handler == nullptr) return false;
+    // A plugin with Pentad's archives inside defines these names too.
+    return comes_with("pentad_version") ||
+           !(comes_with("dgemm_") || comes_with("cblas_dgemm") || comes_with("dgetrf_"));
 }
 
 void print_invalid(const char* name, int position) {

@@ -18,7 +18,6 @@ HOSTS = {
 MOCKS = {
     # As in MKL's layered libraries, the handler has other parameters than Netlib's. The routine takes lda = 1.
     "lenient": """
-        int cblas_isamax(int n) { return n - 1; }
         void cblas_xerbla(const char* name, int position) { __builtin_puts(name); }
         void cblas_dgemm(int layout, int ta, int tb, int m, int n, int k, double alpha, double* a, int lda,
                          double* b, int ldb, double beta, double* c) { *c = 42; }""",

@@ -128,7 +128,8 @@ def test_cmake_leaves_the_choice_of_blas_to_the_project(prefix, project):
         "below": ([FIND_PENTAD, "add_subdirectory(inner)"], "libblas64.so"),
         "wide": ([FIND_PENTAD, generic, wide, FIND_BLAS], "libblas64.so"),
         "wide_archive": ([FIND_PENTAD, "add_library(BLAS::BLAS INTERFACE IMPORTED)",
-                          f"target_link_libraries(BLAS::BLAS INTERFACE {SYSTEM_LIBRARIES}/libblas64.a)"], "libblas64.a"),
+                          f"target_link_libraries(BLAS::BLAS INTERFACE {SYSTEM_LIBRARIES}/libblas64.a)"],
+                         "libblas64.a"),
     }
     for name, (commands, blas) in folders.items():
         (project / name / "inner").mkdir(parents=True)
