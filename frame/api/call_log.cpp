@@ -44,9 +44,12 @@ void write_log(const problem& p, const served& outcome, index_t nanoseconds) noe
                  nanoseconds % 10, "us"});
     if (p.items != nullptr) line.append({" batch=", p.items->count});
     line.append({"\n"});
+    write_log_line(line.view());
+}
 
-    if (current_settings().verbose) os::write_to_stderr(line.view());
-    if (*report_file() != '\0') os::append_to_file(report_file(), line.view());
+void write_log_line(std::string_view line) noexcept {
+    if (current_settings().verbose) os::write_to_stderr(line);
+    if (*report_file() != '\0') os::append_to_file(report_file(), line);
 }
 
 }  // namespace pentad::detail

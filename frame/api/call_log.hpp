@@ -25,4 +25,7 @@ index_t nanoseconds_now() noexcept;
 
 void write_log(const problem& p, const served& outcome, index_t nanoseconds) noexcept;
 
+/// `line` ends with its newline.
+void write_log_line(std::string_view line) noexcept;
+
 }  // namespace pentad::detail
