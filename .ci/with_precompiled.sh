@@ -8,16 +8,20 @@ compiler=$1
 shift
 here=$(dirname "$0")
 
-# The flags under which GCC would refuse a header that was precompiled without them.
+# A precompiled header carries the options of code generation, and GCC silently lets them replace the file's own,
+# -ffp-contract among them. So it is shared only among files that differ in nothing but paths and our own macros.
 flags=()
 source_file=
 for argument in "$@"; do
     case $argument in
-        -O* | -m* | -g* | -std=* | -D_* | -DGTEST* | -pthread | -fPIC | -fsanitize* | -isystem*googletest*) flags+=("$argument") ;;
+        -D_* | -DGTEST* | -isystem*googletest*) flags+=("$argument") ;;
+        -[cDIiMo]*) ;;
+        -*) flags+=("$argument") ;;
         *.cpp) source_file=$argument ;;
     esac
 done
-[[ -n $source_file && $compiler != *clang* ]] || exec "$compiler" "$@"
+# Only where Meson asks for dependencies: without that, -fpch-deps crashes GCC 12.
+[[ -n $source_file && $compiler != *clang* && " $* " == *" -MD -MQ "* ]] || exec "$compiler" "$@"
 with_gtest=()
 if [[ $source_file == *_test.cpp ]]; then with_gtest=(-DPENTAD_PRECOMPILES_GTEST); fi
 flags+=("${with_gtest[@]}")
@@ -28,7 +32,7 @@ if mkdir "$folder" 2> /dev/null; then exec "$compiler" "$@"; fi
 (
     flock 9
     [[ -e $folder/precompiled.hpp.gch ]] ||
-        "$compiler" "${flags[@]}" -fpch-deps -MD "$here/precompiled.hpp" -o "$folder/precompiled.hpp.gch"
+        "$compiler" "${flags[@]}" -w -fpch-deps -MD "$here/precompiled.hpp" -o "$folder/precompiled.hpp.gch"
 ) 9> "$folder/lock"
 exec "$compiler" -iquote "$folder" -iquote "$here" -include precompiled.hpp -fpch-deps "${with_gtest[@]}" "$@" \
     -Wno-invalid-pch

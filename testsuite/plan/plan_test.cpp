@@ -182,7 +182,7 @@ TEST(plan, needs_a_workspace_that_does_not_grow_with_the_problem) {
                           .shared = shared};
             s.caches = {1024, 1024, 1024};
             s.forced = {.route = route, .a = a_access::copied, .copy_b = 1, .transpose = 0};
-            EXPECT_LE(bytes_for(s, 192), bytes_for(s, 96) * 5 / 4) << text_of(s);
+            EXPECT_LE(bytes_for(s, 96), bytes_for(s, 48) * 5 / 4) << text_of(s);
         }
 }
 

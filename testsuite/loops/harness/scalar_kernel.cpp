@@ -26,8 +26,8 @@ bool pads_by_repeating(const T* panel, index_t live, index_t width, index_t k) {
     for (const T* step = panel; step < panel + k * width; step += width)
         for (index_t i = live; i < width; ++i) {
             bool repeats = false;
-            for (index_t j = 0; j < live; ++j)
-                repeats = repeats || std::memcmp(step + i, step + j, sizeof(T)) == 0;
+            for (index_t j = live - 1; j >= 0 && !repeats; --j)  // the last is the likeliest
+                repeats = std::memcmp(step + i, step + j, sizeof(T)) == 0;
             if (!repeats) return false;
         }
     return true;

@@ -40,7 +40,7 @@ std::byte* lend(std::size_t bytes) {
     std::byte* start = pages.end() - whole_pages(bytes);
     std::fill_n(reinterpret_cast<std::uint64_t*>(start), (std::min(bytes, most_poisoned_bytes) + 7) / 8,
                 poison_word);
-    std::fill(start + bytes, pages.end(), slack_byte);
+    std::memset(start + bytes, static_cast<int>(slack_byte), whole_pages(bytes) - bytes);
     const std::lock_guard lock(loans_mutex);
     loans.emplace(start, loan{std::move(pages), bytes});
     return start;
@@ -52,8 +52,10 @@ void take_back(std::byte* start) {
     const std::lock_guard lock(loans_mutex);
     const auto returned = loans.extract(start);
     const loan& lent = returned.mapped();
-    if (std::any_of(start + lent.bytes, lent.pages.end(), [](std::byte x) { return x != slack_byte; }))
-        overrun = true;
+    // All of the slack is as it was if its first byte is, and each equals the next.
+    const std::byte* slack = start + lent.bytes;
+    const auto size = static_cast<std::size_t>(lent.pages.end() - slack);
+    if (size > 0 && (*slack != slack_byte || std::memcmp(slack, slack + 1, size - 1) != 0)) overrun = true;
 }
 
 bool grants(workspace_supply& supply, std::size_t bytes) {
