@@ -9,7 +9,8 @@ namespace pentad::detail {
 namespace {
 
 /// A small call never asks for the thread count, which loads the topology.
-resources resources_for(const problem& p, const call_settings& settings) noexcept {
+[[gnu::always_inline]] inline resources resources_for(const problem& p,
+                                                      const call_settings& settings) noexcept {
     const index_t most = settings.tuning->planner.unshared_macs;
     const auto capped = [&](index_t size) { return std::clamp<index_t>(size, 1, most + 1); };
     const index_t repeats = p.items != nullptr ? p.items->count : p.sum.parts * p.sum.parts;
@@ -19,7 +20,8 @@ resources resources_for(const problem& p, const call_settings& settings) noexcep
     return threaded_resources(settings);
 }
 
-served run_on_engine(const problem& p, const call_settings& settings, const kept_plan* kept) noexcept {
+[[gnu::always_inline]] inline served run_on_engine(const problem& p, const call_settings& settings,
+                                                   const kept_plan* kept) noexcept {
     // Inside a parallel region, for one, there are fewer threads than when a plan was made.
     if (kept != nullptr && kept->stores_sums == p.stores_sums() &&
         (kept->how.threads == 1 || kept->how.threads <= threads_at(settings))) {

@@ -29,7 +29,8 @@ template <class T, class Sum = sum_t<T>>
     };
     if (layout == PENTAD_ROW_MAJOR) return with_flags(PENTAD_ROW_MAJOR, transa, transb);
     if (layout != PENTAD_COL_MAJOR) return -1;
-    if (transa == PENTAD_NO_TRANS) return with_flags(PENTAD_COL_MAJOR, PENTAD_NO_TRANS, transb);
+    if (transa == PENTAD_NO_TRANS) [[likely]]
+        return with_flags(PENTAD_COL_MAJOR, PENTAD_NO_TRANS, transb);
     return with_flags(PENTAD_COL_MAJOR, transa, transb);
 }
 

@@ -5,6 +5,8 @@
 // either way, and the upper half is dropped if the caller passes 32.
 #pragma once
 
+#include <array>
+
 #include "frame/api/cblas_arguments.hpp"
 
 namespace pentad::blas {
@@ -77,6 +79,9 @@ struct argument_reader {
     [[gnu::always_inline]] int operator()(const flag_text<First, Letters...>* flag) const {
         const char* text = reinterpret_cast<const char*>(flag);
         const int lower_case = (skips_blanks ? first_letter(text) : *text) | 0x20;
+        // The first is the usual one, and a tiny product feels each jump.
+        if (lower_case == std::array{Letters...}[0]) [[likely]]
+            return First;
         int value = First;
         return ((lower_case == Letters || (++value, false)) || ...) ? value : 0;
     }

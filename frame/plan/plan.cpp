@@ -104,7 +104,7 @@ shape shape_of(const problem& p, const tuned_method& tuned, const resources& r) 
             .l2_room = room_in(*r.tuning, r.tuning->caches.l2)};
 }
 
-plan plan_product(const problem& p, const resources& r) {
+[[gnu::flatten]] plan plan_product(const problem& p, const resources& r) {
     const tuned_method& tuned = cheapest_method(p, r);
     plan how{.by = tuned.by};
     const bool plain = is_plain(p, *tuned.by);

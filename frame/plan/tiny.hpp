@@ -26,7 +26,8 @@ template <class T>
     if (!tuned.offers.tiny || p.c.rs != 1 || p.k > tuned.blocks.kc) return false;
     const auto below = [](index_t size) { return static_cast<std::uint64_t>(size - 1); };
     const std::uint64_t extents = below(p.m) | below(p.n) | below(p.k);
-    if (extents < static_cast<std::uint64_t>(t.tiny_extent)) return true;
+    if (extents < static_cast<std::uint64_t>(t.tiny_extent)) [[likely]]
+        return true;
     const index_t lanes = tuned.by->lanes;
     if (extents >= static_cast<std::uint64_t>(t.unplanned_extent) ||
         p.m * p.n * p.k * parts > t.unplanned_fmas * lanes)
