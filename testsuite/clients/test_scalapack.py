@@ -1,15 +1,15 @@
 """ScaLAPACK's testers and the pdgemm example, on two ranks of this machine."""
 
-import os
 import re
 from pathlib import Path
 
 import pytest
 
-from programs import (BUILD, PRELOADED, SYSTEM_LIBRARIES, counted, installed, level3_routines, lines, run)
+from programs import (BUILD, OVERLAY, PRELOADED, SYSTEM_LIBRARIES, counted, installed, level3_routines, lines, run)
 
 TESTERS = SYSTEM_LIBRARIES / "scalapack/openmpi-tests"
 EXAMPLE = BUILD / "testsuite/clients/pdgemm"
+SYNTHETIC_MACHINE = BUILD / "testsuite/machines/libsynthetic_machine.so"
 GRIDS = [2, [1, 2], [2, 1]]  # how many, their rows, their columns
 
 # Shared memory and loopback only: no remote launcher, no probing for displays or devices.
@@ -74,21 +74,13 @@ def example(**options):
     return result
 
 
-@pytest.fixture(scope="module")
-def default_threads():
-    """The threads that a rank takes when it has the machine to itself."""
-    return max(example(ranks=1).threads)
+def test_unbound_ranks_share_out_the_cores():
+    on_eight_cores = {"LD_PRELOAD": f"{OVERLAY}:{SYNTHETIC_MACHINE}", "PENTAD_TEST_MACHINE": "octa"}
+    assert [max(example(ranks=ranks, env=on_eight_cores).threads) for ranks in (1, 2)] == [8, 4]
 
 
-def test_unbound_ranks_share_out_the_cores(default_threads):
-    assert max(example(ranks=2).threads) <= max(1, len(os.sched_getaffinity(0)) // 2)
-    if default_threads == 1:
-        pytest.skip("one core cannot show the difference between one rank and two")
-
-
-def test_a_bound_rank_keeps_to_its_core(default_threads):
-    if default_threads == 1:
-        pytest.skip("one core cannot show the effect of binding")
+def test_a_bound_rank_keeps_to_its_core():
+    """The launcher binds to a real core. testsuite/runtime has the same on made-up machines."""
     assert max(example(ranks=1, binding="core").threads) == 1
 
 

@@ -17,10 +17,10 @@ command_environment = {
   'PYTHONPATH': meson.current_source_dir(),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-foreach name : ['bench', 'check', 'logs', 'run', 'shapes', 'tables']
+foreach name : ['bench', 'check', 'info', 'logs', 'run', 'shapes', 'tables']
   test('command ' + name, find_program('python3'),
     args: ['-m', 'unittest', 'test_' + name],
     env: command_environment,
-    depends: [pentad_command, pentad_blas_lib, outside_kernel, faulty_blas, studies],
+    depends: [pentad_command, pentad_blas_lib, python_startup, outside_kernel, faulty_blas, studies],
     timeout: test_timeout)
 endforeach

@@ -1,4 +1,4 @@
-"""pentad bench, tune and info, and the report. Speeds are only checked for being numbers that agree."""
+"""pentad bench and tune, the help, and the report. Speeds are only checked for being numbers that agree."""
 
 import ctypes.util
 import json
@@ -128,16 +128,7 @@ class Tune(CommandTest):
             self.assert_refused("--seconds", "tune", "--seconds", seconds)
 
 
-class Info(CommandTest):
-    def test_follows_the_environment_in_both_forms(self):
-        variables = {"PENTAD_CONFIG": "portable", "PENTAD_NUM_THREADS": "3"}
-        facts = json.loads(self.pentad("info", "--json", **variables).stdout)
-        self.assertEqual((facts["config"], facts["threads"], facts["providers"]), ("portable", 3, ["pentad"]))
-        self.assertEqual(list(facts["kernels"]), ["s", "d", "c", "z", "bf16", "i8"])
-        text = self.pentad("info", **variables).stdout
-        self.assertIn(facts["cpu"]["name"], text)
-        self.assertRegex(text, r"d +{name} +{mr} x {nr} +{mc} +{kc} +{nc}\n".format(**facts["kernels"]["d"]))
-
+class Usage(CommandTest):
     def test_help_and_exit_codes(self):
         for command in ("info", "bench", "check", "tune", "run"):
             self.assertIn(f"Examples:\n  pentad {command}", self.pentad(command, "--help").stdout)

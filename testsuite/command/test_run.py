@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 from harness import PENTAD, CommandTest
@@ -125,6 +126,11 @@ sys.exit(7 if signal.sigtimedwait([signal.{name}], 30) else 1)
         script += "os.execv(sys.argv[1], sys.argv[1:])"
         self.pentad("-c", script, PENTAD, "run", "--report", "false", program=sys.executable, code=1)
 
+    def test_a_limit_on_the_size_of_files_does_not_kill_the_program(self):
+        script = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))\n"
+        script += "signal.signal(signal.SIGXFSZ, signal.SIG_DFL); call(2, 500); print('alive')"
+        self.assertEqual(self.run_script(script).stdout, "alive\n")
+
     def test_it_says_so_if_its_file_is_removed(self):
         report = self.run_script('call(2); os.remove(os.environ["_PENTAD_REPORT_FILE"]); call(2)').stderr
         self.assertIn("calls may be missing", report)
@@ -169,6 +175,11 @@ class Run(CommandTest):
     def test_other_preloads_stay(self):
         output = self.pentad("run", "printenv", "LD_PRELOAD", LD_PRELOAD="libm.so.6").stdout
         self.assertRegex(output, r"libpentad_blas\.so[.\d]*:libm\.so\.6\n")
+
+    def test_python_finds_the_hook_for_threadpoolctl_ahead_of_its_own_path(self):
+        hook, own = self.pentad("run", "printenv", "PYTHONPATH", PYTHONPATH="mine").stdout.strip().split(":")
+        self.assertEqual(own, "mine")
+        self.assertIn("sitecustomize.py", zipfile.ZipFile(hook).namelist())
 
     def test_a_folder_with_a_space_in_its_name(self):
         folder = self.folder / "my tools"

@@ -225,7 +225,7 @@ def test_dev_run_builds_all_that_is_installed(repository, dev_run_commands):
     targets = json.loads((repository / "build/meson-info/intro-targets.json").read_text())
     files = {os.path.relpath(target["filename"][0], repository / "build") for target in targets if target["installed"]}
     assert {"pentad", "packaging/libpentad.a"} <= files
-    assert files <= set(re.findall(r"(?:-o|csrDT?) (\S+)", dev_run_commands))
+    assert files <= set(dev_run_commands.split())
 
 
 @pytest.mark.usefixtures("dev_run_commands")

@@ -119,7 +119,7 @@ class MachineCode(unittest.TestCase):
         for isa, library in LIBRARIES.items():
             symbols = output_of(tool("llvm-nm"), "-C", "--defined-only", library)
             with self.subTest(isa):
-                self.assertIn("pentad::kernels::" + isa, symbols)
+                self.assertIn("pentad::kernels::methods::" + isa, symbols)
                 self.assertEqual(WEAK_SYMBOL.findall(symbols), [])
                 self.assertNotIn("_GLOBAL__sub_I", symbols, "a kernel library runs code at load time")
 

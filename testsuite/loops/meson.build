@@ -23,3 +23,8 @@ test('engine', engine_test,
   suite: ['sanitize', 'tsan'],
   timeout: test_timeout)
 test('engine_quick', engine_test, env: {'PENTAD_TEST_EFFORT': 'quick'}, suite: 'emulated', timeout: test_timeout)
+foreach machine : preloaded_machines
+  test('engine_on_' + machine, engine_test, args: '--gtest_filter=plan.*:paths.*:own_method.*',
+    env: machine_preload + {'PENTAD_TEST_MACHINE': machine, 'PENTAD_TEST_EFFORT': 'quick'},
+    depends: synthetic_machine_lib, timeout: test_timeout)
+endforeach

@@ -9,3 +9,7 @@ synthetic_machine_dep = declare_dependency(link_with: synthetic_machine_lib,
 
 # Besides the default, `dual`.
 other_machines = ['single', 'xeon', 'huge']
+# For a program that otherwise runs on the real machine. A sanitizer's runtime must be the first library.
+can_preload_machine = not meson.is_cross_build() and get_option('b_sanitize') == 'none'
+preloaded_machines = can_preload_machine ? other_machines : []
+machine_preload = {'LD_PRELOAD': synthetic_machine_lib.full_path()}

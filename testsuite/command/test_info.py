@@ -1,0 +1,57 @@
+"""pentad info: the methods, the thresholds, and what decided the thread count."""
+
+import json
+
+from harness import CommandTest
+
+
+class Info(CommandTest):
+    def facts(self, **variables):
+        return json.loads(self.pentad("info", "--json", **variables).stdout)
+
+    def test_follows_the_environment_in_both_forms(self):
+        variables = {"PENTAD_CONFIG": "portable", "PENTAD_NUM_THREADS": "3"}
+        facts = json.loads(self.pentad("info", "--json", **variables).stdout)
+        self.assertEqual((facts["config"], facts["threads"], facts["providers"]), ("portable", 3, ["pentad"]))
+        self.assertEqual(list(facts["kernels"]), ["s", "d", "c", "z", "bf16", "i8"])
+        text = self.pentad("info", **variables).stdout
+        self.assertIn(facts["cpu"]["name"], text)
+        self.assertRegex(text, r"d +{name} +{mr} x {nr} +{mc} +{kc} +{nc} ".format(**facts["kernels"]["d"]))
+
+    def test_it_names_each_method_with_the_kernel_first(self):
+        facts, text = self.facts(), self.pentad("info").stdout
+        self.assertEqual(list(facts["methods"]), ["s", "d", "c", "z", "bf16", "i8"])
+        for label, methods in facts["methods"].items():
+            self.assertEqual(methods[0], facts["kernels"][label])
+            for method in methods:
+                self.assertRegex(text, rf"(?m)^{label} +{method['name']} +{method['mr']} x {method['nr']} ")
+
+    def test_it_says_which_setting_decided_the_thread_count(self):
+        for variables, threads, source in [
+            ({"OMP_NUM_THREADS": "3"}, 3, "OMP_NUM_THREADS"),
+            ({"OMP_NUM_THREADS": "3", "OPENBLAS_NUM_THREADS": "1"}, 1, "OPENBLAS_NUM_THREADS"),
+            ({"OMP_NUM_THREADS": "3", "MKL_NUM_THREADS": "2"}, 2, "MKL_NUM_THREADS"),
+            ({"PENTAD_NUM_THREADS": "3", "MKL_NUM_THREADS": "1"}, 3, "PENTAD_NUM_THREADS"),
+        ]:
+            facts = self.facts(**variables)
+            self.assertEqual((facts["threads"], facts["threads_from"]), (threads, source))
+            self.assertRegex(self.pentad("info", **variables).stdout, rf"Threads +{threads}, from {source}\n")
+
+    def test_a_threshold_is_overridden_without_a_rebuild(self):
+        usual = self.facts()["thresholds"]
+        changed = self.facts(PENTAD_THRESHOLDS=" Short_K = 65; slender=3 ")["thresholds"]
+        self.assertEqual(changed, usual | {"short_k": 65, "slender": 3})
+        self.assertRegex(self.pentad("info", PENTAD_THRESHOLDS="short_k=65").stdout, r"Thresholds +short_k=65\n")
+
+    def test_a_threshold_reaches_the_planner(self):
+        def path(**variables):
+            return self.pentad("bench", "--rounds", 1, "20x20x20", PENTAD_CONFIG="portable", **variables).stdout
+
+        self.assertIn("tiny", path())
+        self.assertNotIn("tiny", path(PENTAD_THRESHOLDS="tiny_extent=8,unplanned_extent=8"))
+
+    def test_one_unusable_threshold_voids_the_list_with_a_warning(self):
+        for text, cause in [("slender=3,shortk=64", "shortk"), ("slender=3,tasks_per_thread=0", "tasks_per_thread")]:
+            result = self.pentad("info", "--json", PENTAD_THRESHOLDS=text)
+            self.assertEqual(json.loads(result.stdout)["thresholds"], self.facts()["thresholds"])
+            self.assertRegex(result.stderr, rf"^pentad: ignoring PENTAD_THRESHOLDS={text}: .*{cause}")
