@@ -1,4 +1,8 @@
 // Makes configs from the registry's rows, and variations of them.
+//
+// A table that spelled out every CPU would be wrong for each new one. So a row says only what is particular
+// to its CPU, and the rest comes from the catalog of methods and from the caches. The price is that a row
+// does not show all that will run: `pentad info` does.
 #pragma once
 
 #include <cstdint>

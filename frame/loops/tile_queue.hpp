@@ -1,4 +1,7 @@
 // Calls the microkernel one tile late, which is how each call knows the operands of the next.
+//
+// Working out the next tile ahead of time would repeat every loop's bounds and every rule for skipping a
+// tile. Holding one tile back gives the true answer across all of them. The price is a copy of its arguments.
 #pragma once
 
 #include "frame/loops/staging.hpp"

@@ -41,8 +41,8 @@ struct batch {
 /// A and B are the factors from left to right, whatever BLAS calls them:
 ///
 ///     symm, hemm      one is square, and has a `stored` triangle
-///     rank updates    B is a transpose, and C has a `stored` triangle; a rank-2k update adds
-///     `second_product` trmm, trsm      one has a `stored` triangle, and the other is C itself
+///     rank updates    B is a transpose, and C has a `stored` triangle; see also `second_product`
+///     trmm, trsm      one has a `stored` triangle, and the other is C itself
 ///
 /// Any extent and alpha may be zero, and any strides are allowed. At most one operand is prepacked.
 struct problem {

@@ -1,4 +1,8 @@
 // Numbered tasks that the members of a team claim in order. There are no barriers.
+//
+// A barrier waits for every thread, and on a busy machine or a caller's executor some may never come. Here a
+// thread waits only for a task that another has already claimed, so any one of them can finish the list. The
+// price is an atomic update for each task.
 #pragma once
 
 #include <atomic>

@@ -1,4 +1,7 @@
 // Scratch memory, borrowed from a capped process-wide pool.
+//
+// Fresh memory costs a page fault for every page, and memory that a thread keeps is lost on threads that come
+// and go. So a call borrows blocks and gives them back. The price is idle memory, up to the cap.
 #pragma once
 
 #include <cstddef>

@@ -28,8 +28,8 @@ def insert(path, after, text):
 
 
 class Page(unittest.TestCase):
-    def test_it_is_short(self):
-        self.assertLess(len(PAGE.splitlines()), 200)
+    def test_the_way_to_a_kernel_in_the_tree_is_short(self):
+        self.assertLess(PAGE.splitlines().index("## A new CPU"), 200)
 
 
 # The system is asked, since a Pentad that overlooked these features must fail here and not skip.
@@ -81,7 +81,7 @@ class Tutorial(CommandTest):
                 if name in (".git", ".cache") or (Path(folder) / name / "build.ninja").exists()
             ],
         )
-        (tree / "kernels/avx2/dgemm_8x6.cpp").write_text(block("void tile(") + block("avx2_dgemm_8x6{"))
+        (tree / "kernels/avx2/dgemm_8x6.cpp").write_text(block("void tile(") + block("avx2_dgemm_8x6 ="))
         insert(tree / "kernels/meson.build", "  'avx2/dgemm',\n", block("'avx2/dgemm_8x6',"))
         tuned = self.pentad("tune", "--seconds", 0.1, "--types", "s").stdout
         insert(
