@@ -26,7 +26,8 @@ inline named_operands named_operands_of(const problem& p) noexcept {
 /// Drops what the operation or the element type ignores, so that nothing downstream has to.
 template <class T>
 problem problem_of(const request<T>& r) noexcept {
-    problem p{r.op, type_of<T>, operand_of(r.a), operand_of(r.b), operand_of(r.c), r.alpha, r.beta};
+    const matrix_view<const T> b = is_among(r.op, triangular_operations) ? matrix_view<const T>(r.c) : r.b;
+    problem p{r.op, type_of<T>, operand_of(r.a), operand_of(b), operand_of(r.c), r.alpha, r.beta};
     if (r.op == operation::gemm) return p;
     if constexpr (is_complex<T>) {
         if (r.op == operation::herk) p.alpha = T{r.alpha.real()};
@@ -36,7 +37,6 @@ problem problem_of(const request<T>& r) noexcept {
         if (r.op == operation::herk) p.op = operation::syrk;
         if (r.op == operation::her2k) p.op = operation::syr2k;
     }
-    if (is_among(p.op, triangular_operations)) p.b = p.c;
     if (is_among(p.op, rank_updates)) p.b = mirrored(is_among(p.op, with_b) ? p.b : p.a, p.op);
 
     operand& square = is_among(p.op, with_square_a) ? p.a : p.c;

@@ -101,7 +101,9 @@ template <class Isa, class T>
 }
 
 template <class Isa, class T>
-void copy(sum_t<T>* to, index_t ld, strided<const T> from, index_t m, index_t n) {
+void copy_untyped(void* destination, index_t ld, strided<const void> source, index_t m, index_t n) {
+    auto* const to = static_cast<sum_t<T>*>(destination);
+    const strided<const T> from = source.as<const T>();
     constexpr int side = transposer<Isa, T>::side;
     if (from.rs == 1) {
         copy_columns<Isa>(to, ld, from.data, from.cs, m, n);
@@ -113,8 +115,8 @@ void copy(sum_t<T>* to, index_t ld, strided<const T> from, index_t m, index_t n)
 }
 
 template <class Isa, class T>
-void copy_untyped(void* to, index_t ld, strided<const void> from, index_t m, index_t n) {
-    copy<Isa>(static_cast<sum_t<T>*>(to), ld, from.as<const T>(), m, n);
+PENTAD_INLINE void copy(sum_t<T>* to, index_t ld, strided<const T> from, index_t m, index_t n) {
+    copy_untyped<Isa, T>(to, ld, from.untyped(), m, n);
 }
 
 }  // namespace
