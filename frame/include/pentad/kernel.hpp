@@ -88,7 +88,7 @@ struct gemm_kernel {
     int nr = 0;
     void (*run)(const tile_args<T>& tile, const auxinfo_t& next) = nullptr;
     blocksizes blocks = {};
-    /// The packers and unpacked tiles of a kernel inside Pentad's tree. Leave it null elsewhere.
+    /// Not read. It keeps its place so that the layout stays as released. Leave it null.
     const detail::kernel_slots<T>* slots = nullptr;
     detail::reserved reserved = {};
 };
