@@ -1,7 +1,7 @@
 // Tiles of dot products, for operands that both run along k. A passes once; B is expected to stay in cache.
 #pragma once
 
-#include "kernels/generic/tile.hpp"
+#include "kernels/generic/lane_sums.hpp"
 
 namespace pentad::kernels {
 namespace {
@@ -12,7 +12,7 @@ struct dot {
     using V = widest<Isa, T>;
     using real = typename V::real;
     using reg = typename V::reg;
-    using segment = simd<Isa, real, segment_lanes<real>>;
+    using segment = segment_of<V>;
 
     static constexpr int chains = 4;  // for each column: four real rows, or two complex ones
     static constexpr int rows = chains / parts<T>;
@@ -169,26 +169,6 @@ private:
             }
         }
         return x;
-    }
-
-    template <class Reg>
-    PENTAD_INLINE static typename segment::reg add_segments(Reg x) {
-        if constexpr (constexpr int half = lanes_of<Reg> / 2; half >= segment::lanes) {
-            return add_segments(pick<0, half>(x, x) + pick<half, half>(x, x));
-        } else {
-            return x;
-        }
-    }
-
-    /// Lane i of the result is the total of chain i, summed in the same order wherever it lies in a tile.
-    PENTAD_INLINE static column<segment, chains / segment::lanes> add_lanes(const sums_column& x) {
-        const auto pairs = [](reg a, reg b)
-                               PENTAD_INLINE_LAMBDA { return zip<false>(a, b) + zip<true>(a, b); };
-        if constexpr (segment::lanes == 4) {
-            return {{add_segments(pairs(pairs(x.v[0], x.v[2]), pairs(x.v[1], x.v[3])))}};
-        } else {
-            return {{add_segments(pairs(x.v[0], x.v[1])), add_segments(pairs(x.v[2], x.v[3]))}};
-        }
     }
 
     /// Rows that are apart or missing pass through a buffer. A missing one is the first again.
