@@ -15,6 +15,8 @@
 namespace pentad::bench {
 namespace {
 
+constexpr const char* level_3_title = "Level-3 calls";
+
 template <class Parse>
 auto parse_argument(const char* what, const std::string& text, const Parse& parse) {
     try {
@@ -31,11 +33,11 @@ std::vector<std::string> regrouped(const std::vector<std::string>& arguments) {
     for (const std::string& argument : arguments) {
         const std::vector<std::string> words = words_of(argument);
         const bool is_one_word = words.size() == 1;
-        const bool is_routine = is_one_word && std::ranges::any_of(routines, [&](const routine& each) {
-                                    return words[0].find(each.name) != std::string::npos;
-                                });
-        const bool follows_name =
-            is_open && shapes.back().find_first_of("0123456789@", 5) == std::string::npos;
+        const bool is_routine = !words.empty() && std::ranges::any_of(routines, [&](const routine& each) {
+            return words[0].find(each.name) != std::string::npos;
+        });
+        const auto is_size = [](const std::string& word) { return is_digit(word[0]) || word[0] == '@'; };
+        const bool follows_name = is_open && std::ranges::none_of(words_of(shapes.back()), is_size);
         if (is_open && !is_routine && (is_one_word || follows_name)) {
             shapes.back() += ' ' + argument;
         } else {
@@ -48,7 +50,8 @@ std::vector<std::string> regrouped(const std::vector<std::string>& arguments) {
 
 class workload {
 public:
-    workload(const bench_options& wanted, table& results) : results_(results) {
+    workload(const bench_options& wanted, table& results)
+        : results_(results), is_for_level_3_(!wanted.kernel.empty()) {
         const std::vector<std::string> typed = regrouped(wanted.shapes);
         if (!wanted.sweep.empty()) {
             add_sweep(typed, wanted.sweep);
@@ -66,6 +69,9 @@ public:
 
 private:
     void add(const shape& call, index_t calls = 1, index_t x = 0) {
+        if (is_for_level_3_ && call.level() < 3)
+            throw input_error(join("--kernel is for level 3, and has no part in ", call.routine_name()));
+        if (call.level() < 3 && results_.title == level_3_title) results_.title = "BLAS calls";
         shapes.push_back(call);
         results_.rows.push_back({.label = call.text(), .flops = call.flops(), .calls = calls, .x = x});
     }
@@ -74,8 +80,14 @@ private:
         const shape_list list = read_shape_file(path);
         for (const std::string& note : list.notes) print(join("pentad: ", note, '\n'), stderr);
         const std::size_t before = shapes.size();
-        for (const tally& each : list.shapes)
-            if (!each.call.is_empty()) add(each.call, each.calls);
+        index_t skipped = 0;
+        for (const tally& each : list.shapes) {
+            if (is_for_level_3_ && each.call.level() < 3) ++skipped;
+            else if (!each.call.is_empty()) add(each.call, each.calls);
+        }
+        if (skipped > 0)
+            print(join("pentad: ", path, ": --kernel is for level 3; skipped other shapes: ", skipped, '\n'),
+                  stderr);
         if (shapes.size() == before) throw input_error(path + " has no shape to time");
     }
 
@@ -91,9 +103,11 @@ private:
     }
 
     table& results_;
+    bool is_for_level_3_;
 };
 
 std::string plan_text(const shape& call, const context& where) {
+    if (call.level() < 3) return "vector";
     const explanation plan = explain_shape(call, where);
     if (plan.path.empty()) return "served by " + plan.provider;
     const std::string tile = join(plan.path, ", ", plan.kernel, ' ', plan.mr, 'x', plan.nr, ", ");
@@ -149,7 +163,7 @@ int bench_command(const bench_options& wanted) {
     table results{.title = "Microkernels, with their operands in L1, over the FMA peak"};
     std::vector<shape> shapes;
     if (!wanted.microkernel) {
-        results = {.title = "Level-3 calls", .threads = num_threads()};
+        results = {.title = level_3_title, .threads = num_threads()};
         shapes = workload(wanted, results).shapes;
     }
     if (wanted.list) {

@@ -39,9 +39,10 @@ constexpr int most_threads = 4096;
 
 CLI::App* add_bench(CLI::App& app, bench_options& wanted) {
     CLI::App* bench =
-        add_command(app, "bench", "Time and verify level-3 calls, alone or beside other libraries", R"(
+        add_command(app, "bench", "Time and verify BLAS calls, alone or beside other libraries", R"(
     pentad bench --against blis                shapes from real networks and LAPACK
     pentad bench 1000x1000x1000 'sgemm TN 768x128x768' 'ztrsm LLNN 500 64'
+    pentad bench 'dgemv T 500 300' 'dtrsv LNN 200' 'daxpy 1000' --against openblas
     pentad bench --shapes calls.log --against openblas --against mine=/opt/lib/libblas.so
     pentad bench 'sgemm NN @ @ @' --sweep 4:2048:x1.25 --plot sizes.svg
     pentad bench 'dgemm NN 200 200 200 ld=@' --sweep 504:520
@@ -51,7 +52,7 @@ CLI::App* add_bench(CLI::App& app, bench_options& wanted) {
         return bench->add_option(name, values, meaning)->allow_extra_args(false);
     };
     auto* shapes =
-        bench->add_option("shape", wanted.shapes, "[ROUTINE] [FLAGS] SIZES [ld=N] [batch=N] [beta=0]")
+        bench->add_option("shape", wanted.shapes, "[ROUTINE] [FLAGS] SIZES [ld=N] [batch=N] [beta=0] [kl=N]")
             ->type_name("");
     auto* files = add_repeatable("--shapes", wanted.shape_files,
                                  "A list of shapes, or a log of Pentad, MKL or oneDNN; - is stdin")
@@ -142,8 +143,7 @@ int dispatch(int argc, char** argv) {
     const CLI::App* tune = add_tune(app, to_tune);
 
     bool report = false, report_all = false;
-    CLI::App* run =
-        add_command(app, "run", "Run COMMAND [ARG...] with its level-3 BLAS calls served by Pentad", R"(
+    CLI::App* run = add_command(app, "run", "Run COMMAND [ARG...] with its BLAS calls served by Pentad", R"(
     pentad run ./solver input.dat
     pentad run --report python3 train.py
     pentad run mpirun -np 2 ./solver)");

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "bench/input_error.hpp"
+#include "bench/measure/vector_calls.hpp"
 #include "bench/shapes/parse.hpp"
 #include "bench/text.hpp"
 #include "config/topology.hpp"
@@ -21,14 +22,6 @@ const void* scalar(element type, index_t zero_or_one) {
 }
 
 constexpr std::int32_t no_offset = 0;
-
-void* find_fortran(const library& blas, const std::string& name) {
-    for (const char* prefix : {"", "scipy_"})
-        for (const char* suffix : {"_", "_64_"})
-            if (void* function = blas.find(prefix + name + suffix)) return function;
-    if (name == "sbgemm") return blas.find("gemm_bf16bf16f32_");
-    return name.ends_with("gemmt") ? find_fortran(blas, name + 'r') : nullptr;
-}
 
 // The sizes are 64 bits wide, which on a little-endian CPU also suits a library that reads 32.
 timed_call bind_fortran(void* function, const operands& x, index_t item) {
@@ -80,9 +73,10 @@ timed_call bind_batch(const library& blas, const operands& x) {
 }
 
 timed_call bind_blas(const library& blas, const operands& x) {
+    if (x.call.level() < 3) return bind_vector_call(blas, x);
     if (x.call.batch > 1 && !is_narrow(x.call.type))
         if (timed_call whole = bind_batch(blas, x)) return whole;
-    void* function = find_fortran(blas, x.call.routine_name());
+    void* function = blas.find_fortran(x.call.routine_name());
     return for_each_item(x, [&](index_t item) {
         return x.call.type == element::i8 ? bind_integer(blas, x, item) : bind_fortran(function, x, item);
     });
@@ -129,7 +123,7 @@ binder binder_for(const std::string& path) {
             return [loaded, bind = bind](const operands& x) {
                 return for_each_item(x, [&](index_t item) { return bind(loaded, x, item); });
             };
-    if (find_fortran(loaded, "sgemm") == nullptr && find_fortran(loaded, "dgemm") == nullptr)
+    if (loaded.find_fortran("sgemm") == nullptr && loaded.find_fortran("dgemm") == nullptr)
         throw input_error(path + " is not a BLAS library: it has neither sgemm_ nor dgemm_");
     return [loaded](const operands& x) { return bind_blas(loaded, x); };
 }
@@ -142,6 +136,21 @@ library::library(const std::string& path) : handle_(dlopen(path.c_str(), RTLD_LA
 }
 
 void* library::find(const std::string& symbol) const { return dlsym(handle_, symbol.c_str()); }
+
+void* library::find_fortran(const std::string& name) const {
+    for (const char* prefix : {"", "scipy_"})
+        for (const char* suffix : {"_", "_64_"})
+            if (void* function = find(prefix + name + suffix)) return function;
+    if (name == "sbgemm") return find("gemm_bf16bf16f32_");
+    return name.ends_with("gemmt") ? find_fortran(name + 'r') : nullptr;
+}
+
+void* library::find_cblas(const std::string& name) const {
+    for (const char* prefix : {"cblas_", "scipy_cblas_"})
+        for (const char* suffix : {"", "64_"})
+            if (void* function = find(prefix + name + suffix)) return function;
+    return nullptr;
+}
 
 timed_call for_each_item(const operands& x, const std::function<timed_call(index_t item)>& bind_item) {
     std::vector<timed_call> calls{bind_item(0)};

@@ -11,6 +11,9 @@ public:
     explicit library(const std::string& path);
 
     void* find(const std::string& symbol) const;
+    /// A routine such as dgemv, under any of the names that BLAS libraries give it.
+    void* find_fortran(const std::string& name) const;
+    void* find_cblas(const std::string& name) const;
 
 private:
     void* handle_;
@@ -24,7 +27,7 @@ timed_call bind_symbol(void* function, Arguments... arguments) {
 }
 
 namespace cblas {
-inline constexpr int column_major = 102;
+inline constexpr int row_major = 101, column_major = 102;
 constexpr int transposition(char flag) { return flag == 'N' ? 111 : flag == 'T' ? 112 : 113; }
 }  // namespace cblas
 

@@ -44,9 +44,33 @@ matrix operand_of(const shape& call, char name, const extents& size, std::size_t
     number kind = call.type == element::d || call.type == element::z ? number::f64 : number::f32;
     if (call.type == element::bf16 && name != 'c') kind = number::bf16;
     if (call.type == element::i8) kind = std::array{number::s8, number::u8, number::s32}[name - 'a'];
+    bool has_two_parts = is_complex(call.type);
+    if (name == 'c' && call.returns_value()) {
+        // The first letter of a function's name is the type of its value.
+        const char letter = call.routine_name().front();
+        kind = letter == 'i' ? number::s32 : letter == 'd' || letter == 'z' ? number::f64 : number::f32;
+        has_two_parts = letter == 'c' || letter == 'z';
+    }
     // A third of a page apart, so that small operands do not compete for the same cache sets.
     constexpr std::size_t stagger = std::size_t{21} * 64;
-    return {kind, is_complex(call.type), size, call.batch, offset + (name - 'a') * stagger};
+    return {kind, has_two_parts, size, call.batch, offset + (name - 'a') * stagger};
+}
+
+matrix scalars_of(const shape& call) {
+    return {call.type == element::d || call.type == element::z ? number::f64 : number::f32,
+            is_complex(call.type),
+            {1, 1, 1},
+            static_cast<index_t>(scalar_name::count),
+            0};
+}
+
+/// Sets each element of the diagonal of a triangular A to `change` of it.
+template <class Change>
+void change_diagonal(const shape& call, matrix& a, const Change& change) {
+    for (index_t p = 0, order = call.level() == 3 ? call.depth() : call.n; p < order; ++p) {
+        const auto [i, j] = call.level() == 3 ? position{p, p} : *stored_at(call, p, p);
+        a.set(i, j, change(a(i, j)));
+    }
 }
 
 double available_bytes() {
@@ -105,30 +129,55 @@ void matrix::fill(std::uint64_t seed, double scale) {
     });
 }
 
+std::optional<position> stored_at(const shape& call, index_t i, index_t j) {
+    if (i - j > call.diagonals_below() || j - i > call.diagonals_above()) return std::nullopt;
+    if (call.is_band()) return position{call.diagonals_above() + i - j, j};
+    if (!call.is_packed()) return position{i, j};
+    return position{i + j * (call.flag('u') == 'U' ? j + 1 : 2 * call.n - j - 1) / 2, 0};
+}
+
 operands::operands(const shape& of, std::size_t offset)
     : call(of),
       a(operand_of(of, 'a', of.a(), offset)),
       b(operand_of(of, 'b', of.b(), offset)),
-      c(operand_of(of, 'c', of.c(), offset)) {
+      c(operand_of(of, 'c', of.c(), offset)),
+      scalars(scalars_of(of)) {
     // A triangle of random numbers would be very ill-conditioned, unless they are small beside its diagonal.
     a.fill(1, call.is_triangular() ? 0.5 / std::sqrt(call.depth()) : 1);
     b.fill(2);
     c.fill(3);
-    if (call.is_triangular())
-        for (index_t i = 0; i < call.depth(); ++i) a.set(i, i, a(i, i) + 1.5);
+    if (call.is_triangular()) change_diagonal(call, a, [](std::complex<double> x) { return x + 1.5; });
+    // Sizes that differ only in the last place would leave the answer to each library's rounding.
+    if (call.does(action::search)) b.set(random_numbers(4).below(call.m), 0, {-1.25, 1});
+    set_scalars({0.75, -0.5}, {-0.625, 0.25}, 0.6, 0.8);
+}
+
+void operands::set_scalars(std::complex<double> alpha, std::complex<double> beta, double cosine,
+                           double sine) {
+    if (call.takes("real_alpha")) alpha.imag(0);
+    if (call.beta == 0) beta = 0;
+    constexpr double full_matrix = -1;
+    index_t place = 0;
+    for (const auto each :
+         std::initializer_list<std::complex<double>>{alpha, beta, full_matrix, cosine, -sine, sine, cosine})
+        scalars.set(0, place++, each);
 }
 
 void operands::make_repeatable() {
+    // Libraries take short cuts for 0 and 1. This much is lost in rounding, but its products are not
+    // subnormal.
+    constexpr double trace = 0x1p-60;
+    const std::complex<double> factor{-1, trace};
+    set_scalars(factor, call.level() == 1 ? factor : 1, -1, trace);
     if (!call.is_triangular()) return;
     a.fill(1, 0x1p-30);
-    for (index_t i = 0; i < call.depth(); ++i) a.set(i, i, 1);
+    change_diagonal(call, a, [](std::complex<double>) { return 1; });
 }
 
 void require_memory(const shape& call, std::size_t copies) {
     static const double available = available_bytes();
     // One more result is kept, to compare the others with.
-    const double needed =
-        call.bytes() * copies + 1.0 * call.c().span() * call.batch * output_bytes(call.type);
+    const double needed = call.bytes() * copies + call.result_bytes();
     if (needed > available)
         throw input_error(format("%s needs %.1f GB of memory, but %.1f GB is available", call.text(),
                                  needed / 1e9, available / 1e9));

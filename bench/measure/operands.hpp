@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <optional>
 
 #include "bench/pages.hpp"
 #include "bench/shapes/shape.hpp"
@@ -22,6 +23,7 @@ public:
     T* data(index_t item = 0) const {
         return reinterpret_cast<T*>(start_ + item * size.span() * element_bytes());
     }
+    void* column(index_t j) const { return start_ + j * size.ld * element_bytes(); }
     template <class T>
     matrix_view<T> view(index_t item = 0) const {
         return col_major(data<T>(item), size.rows, size.cols, size.ld);
@@ -49,15 +51,31 @@ private:
     std::byte* start_;
 };
 
+/// The scalars of a call of level 1 or 2. The last five are rotm's array, whose matrix is that of rot.
+enum class scalar_name : std::uint8_t { alpha, beta, form, cosine, minus_sine, sine, second_cosine, count };
+
+struct position {
+    index_t i, j;
+};
+
+/// Where element (i, j) of A is kept. Null if it lies outside the band or the triangle of a level-2 call.
+std::optional<position> stored_at(const shape& call, index_t i, index_t j);
+
 struct operands {
     /// Each matrix starts `offset` bytes past a cache line.
     operands(const shape& of, std::size_t offset);
 
-    /// Makes a triangular A so close to a diagonal of ones that C stays finite however often it is updated.
+    /// Makes a triangular A so close to a diagonal of ones, and each factor so close to -1, that C neither
+    /// overflows nor fades however often it is updated.
     void make_repeatable();
 
+    std::complex<double> scalar(scalar_name which) const { return scalars(0, static_cast<index_t>(which)); }
+
     shape call;
-    matrix a, b, c;
+    matrix a, b, c, scalars;
+
+private:
+    void set_scalars(std::complex<double> alpha, std::complex<double> beta, double cosine, double sine);
 };
 
 /// Throws input_error unless this many copies of the operands fit in memory.

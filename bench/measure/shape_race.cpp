@@ -49,7 +49,7 @@ void race_shapes(table& results, const std::vector<shape>& shapes, const std::ve
     std::size_t largest_result = 0;
     for (const shape& call : shapes) {
         require_memory(call, entrants.size());
-        largest_result = std::max(largest_result, call.c().span() * call.batch * output_bytes(call.type));
+        largest_result = std::max(largest_result, static_cast<std::size_t>(call.result_bytes()));
     }
     const first_result first(largest_result);
 

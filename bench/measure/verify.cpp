@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bench/measure/vector_definition.hpp"
 #include "bench/random.hpp"
 #include "bench/text.hpp"
 
@@ -109,46 +110,62 @@ struct sample {
 std::vector<sample> samples_of(const shape& call) {
     constexpr index_t affordable_terms = 100'000;
     const index_t last = call.batch - 1;
-    std::vector<sample> all{
-        {0, 0, 0}, {call.m - 1, 0, 0}, {0, call.n - 1, last}, {call.m - 1, call.n - 1, last}};
+    const auto [m, n] =
+        call.does(action::update) ? std::pair{call.m, call.n} : std::pair{call.c().rows, call.c().cols};
+    if (m * n * call.batch == 1) return {{0, 0, 0}};
+    std::vector<sample> all{{0, 0, 0}, {m - 1, 0, 0}, {0, n - 1, last}, {m - 1, n - 1, last}};
     random_numbers random(4);
     for (index_t left = std::clamp<index_t>(affordable_terms / call.depth(), 4, 200); left > 0; --left)
-        all.push_back({random.below(call.m), random.below(call.n), random.below(call.batch)});
+        all.push_back({random.below(m), random.below(n), random.below(call.batch)});
     return all;
+}
+
+expectation level_3_expectation(const operands& x, const finishing& finish) {
+    const definition exact(x);
+    const bool solves = x.call.is(operation::trsm);
+    const auto c_at = [&x](index_t i, index_t j, index_t item) { return x.c(i, j + item * x.call.n); };
+    return {.wanted =
+                [=, &call = x.call](index_t i, index_t j, index_t item) {
+                    value wanted = c_at(i, j, item);
+                    if (solves || (call.updates_triangle() && !exact.is_stored(i, j))) return wanted;
+                    if (call.beta == 0 || call.is_triangular()) wanted = 0;
+                    wanted += exact.product(i, j, item);
+                    if (call.is(operation::herk, operation::her2k) && i == j) wanted.imag(0);
+                    return finish ? finish(wanted.real(), i, j) : wanted;
+                },
+            .found = [=](index_t i, index_t j,
+                         index_t item) { return solves ? exact.product(i, j, 0) : c_at(i, j, item); }};
+}
+
+std::string name_of(const shape& call, index_t i, index_t j) {
+    if (call.returns_value()) return "the result";
+    if (call.level() == 3 || call.does(action::update)) return join("element (", i, ", ", j, ")");
+    return join("element ", i, call.overwrites_x() && j == 0 ? " of x" : " of y");
 }
 
 }  // namespace
 
 std::string verify(const operands& x, const timed_call& call, const finishing& finish) {
-    const definition exact(x);
-    const bool solves = x.call.is(operation::trsm);
-    const auto c_at = [&](const sample& at) { return x.c(at.i, at.j + at.item * x.call.n); };
-
+    const expectation exact = x.call.level() == 3 ? level_3_expectation(x, finish) : vector_expectation(x);
     std::vector<sample> samples = samples_of(x.call);
-    for (sample& at : samples) {
-        at.wanted = c_at(at);
-        if (solves || (x.call.updates_triangle() && !exact.is_stored(at.i, at.j))) continue;
-        if (x.call.beta == 0 || x.call.is_triangular()) at.wanted = 0;
-        at.wanted += exact.product(at.i, at.j, at.item);
-        if (x.call.is(operation::herk, operation::her2k) && at.i == at.j) at.wanted.imag(0);
-        if (finish) at.wanted = finish(at.wanted.real(), at.i, at.j);
-    }
+    for (sample& at : samples) at.wanted = exact.wanted(at.i, at.j, at.item);
     call();
-    for (const sample& at : samples) {
-        const value result = solves ? exact.product(at.i, at.j, 0) : c_at(at);
-        if (!tolerance(x).allows(result, at.wanted))
-            return join("element (", at.i, ", ", at.j, ") ", solves ? "of the solution times A " : "", "is ",
-                        describe(result), ", but should be ", describe(at.wanted));
-    }
+    const char* remark = x.call.is(operation::trsm)   ? " of the solution times A"
+                         : x.call.does(action::solve) ? ", from A times the solution,"
+                                                      : "";
+    for (const sample& at : samples)
+        if (const value result = exact.found(at.i, at.j, at.item); !tolerance(x).allows(result, at.wanted))
+            return join(name_of(x.call, at.i, at.j), remark, " is ", describe(result), ", but should be ",
+                        describe(at.wanted));
     return {};
 }
 
 std::string cross_check(const operands& x, const std::byte* other_c, std::string_view other_name) {
     const tolerance limit(x);
-    for (index_t j = 0; j < x.call.n * x.call.batch; ++j)
-        for (index_t i = 0; i < x.call.m; ++i)
+    for (index_t j = 0; j < x.c.size.cols * x.call.batch; ++j)
+        for (index_t i = 0; i < x.c.size.rows; ++i)
             if (const value other = x.c.element_at(other_c, i, j); !limit.allows(x.c(i, j), other))
-                return join("element (", i, ", ", j % x.call.n, ") is ", describe(x.c(i, j)), ", but ",
+                return join(name_of(x.call, i, j % x.c.size.cols), " is ", describe(x.c(i, j)), ", but ",
                             other_name, " has ", describe(other));
     return {};
 }

@@ -9,7 +9,7 @@ namespace pentad::bench {
 namespace {
 
 constexpr const char* no_calls = R"(pentad: no call reached Pentad. The likely causes:
-  - The program made no level-3 call. Matrix-vector and vector routines stay with its own BLAS.
+  - The program made no BLAS call, or only Fortran's complex dot products, which stay with its own BLAS.
   - Its BLAS is linked statically, or its kernels are its own (Eigen, oneDNN, PyTorch).
   - It calls only a LAPACK that keeps its BLAS calls to itself, as those of OpenBLAS and MKL do.
   - It looks its BLAS up by handle, as Julia does, or under names that Pentad does not export.

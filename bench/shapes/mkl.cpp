@@ -61,7 +61,8 @@ mkl_routine routine_named(const std::string& full_name) {
     if (name.starts_with("gemm_") && name.ends_with("32"))
         throw input_error(join("no routine here does what ", in_quotes(name), " does"));
     for (const routine& each : routines)
-        if (name.ends_with(each.name) && !name.starts_with('p')) found.kind = &each;  // p is for PBLAS
+        if (each.does == action::none && name.ends_with(each.name) && !name.starts_with('p'))
+            found.kind = &each;  // p is for PBLAS
     return found;
 }
 

@@ -12,18 +12,17 @@ namespace {
 
 bool starts_as_number(std::string_view word) { return word.find_first_of("0123456789+-.") == 0; }
 
-bool set_routine(shape& call, std::string_view name) {
-    if (name.starts_with("cblas_")) name.remove_prefix(name.find('_') + 1);
-    if (name.ends_with('_') || name.ends_with("gemmtr")) name.remove_suffix(1);
-    for (std::size_t type = 0; type < element_prefixes.size(); ++type)
-        for (const routine& kind : routines) {
-            if (name != join(element_prefixes[type], kind.name)) continue;
-            call.type = static_cast<element>(type);
-            call.kind = &kind;
-            return is_narrow(call.type) ? call.is(operation::gemm)
-                                        : is_complex(call.type) || !call.is_hermitian();
-        }
-    return false;
+/// Suggests the routines of the same kind, since the BLAS names some irregularly, as dznrm2 and zgeru.
+[[noreturn]] void refuse_routine(std::string_view word) {
+    std::string similar;
+    for (const routine& kind : routines)
+        if (word.size() > 3 &&
+            (word.ends_with(kind.name) || kind.name.substr(0, kind.name.size() - 1) == word.substr(1)))
+            for (const std::string_view prefix : kind.prefixes)
+                if (!prefix.empty()) similar += join(similar.empty() ? "" : ", ", prefix, kind.name);
+    throw input_error(
+        join(in_quotes(word), " is not a routine that can be timed, such as ",
+             similar.empty() ? "sgemm, ztrsm, dgemv or daxpy; a comment starts with #" : similar));
 }
 
 struct flag_choice {
@@ -35,6 +34,7 @@ flag_choice choice_for(const shape& call, char role) {
     if (role == 's') return {"side", "LR"};
     if (role == 'u') return {"uplo", "LU"};
     if (role == 'd') return {"diag", "NU"};
+    if (call.level() == 2 && is_complex(call.type)) return {"trans", "NTCR"};
     if (call.is(operation::herk, operation::her2k)) return {"trans", "NC"};
     return {"trans", is_complex(call.type) && call.is(operation::syrk, operation::syr2k) ? "NT" : "NTC"};
 }
@@ -48,9 +48,12 @@ void set_flags(shape& call, const std::string& typed) {
         call.flags += choice_for(call, role).letters.front();
     }
     if (typed.empty()) return;
+    if (roles.empty())
+        throw input_error(join(call.routine_name(), " takes no flags, but has ", in_quotes(typed)));
     if (typed.size() != roles.size())
-        throw input_error(join(call.routine_name(), " takes ", roles.size(), " flags (", names, "), such as ",
-                               call.flags, ", not ", in_quotes(typed)));
+        throw input_error(join(call.routine_name(), " takes ", roles.size(),
+                               roles.size() > 1 ? " flags (" : " flag (", names, "), such as ", call.flags,
+                               ", not ", in_quotes(typed)));
     for (std::size_t i = 0; i < roles.size(); ++i) {
         const flag_choice choice = choice_for(call, roles[i]);
         call.flags[i] = static_cast<char>(typed[i] - 'a' + 'A');
@@ -60,16 +63,43 @@ void set_flags(shape& call, const std::string& typed) {
     }
 }
 
+[[noreturn]] void refuse_sizes(const shape& call, std::string_view wanted, std::size_t count) {
+    throw input_error(join(call.routine_name(), " takes the size", wanted.size() > 1 ? "s " : " ", wanted,
+                           ", but there ",
+                           count == 0 ? "are none" : join(count > 1 ? "are " : "is ", count)));
+}
+
+/// A log has all of m, n and k. People leave out those that say nothing.
+void set_vector_sizes(shape& call, const std::vector<index_t>& sizes) {
+    const std::string name = call.routine_name();
+    const std::string wanted = join(call.is_general() ? "m n" : "n", call.is_band() ? " k" : "");
+    if (sizes.size() < (call.is_band() ? 2U : 1U) || sizes.size() > 3 ||
+        (call.takes("kl") && sizes.size() < 3))
+        refuse_sizes(call, wanted, sizes.size());
+    const bool has_k = call.is_band() || sizes.size() == 3;
+    const bool has_n = sizes.size() > (has_k ? 2 : 1);
+    call.m = sizes.front();
+    call.n = has_n ? sizes[1] : call.level() == 1 ? 1 : call.m;
+    call.k = has_k ? sizes.back() : 0;
+    if (call.level() == 1 && call.n != 1)
+        throw input_error(
+            join(name, " has only a length, so the second size is 1 or left out, not ", call.n));
+    if (call.level() == 2 && !call.is_general() && call.m != call.n)
+        throw input_error(join(name, " has a square matrix, but m is ", call.m, " and n is ", call.n));
+    if (!call.is_band() && call.k != 0)
+        throw input_error(join(name, " has no k, so the third size is 0 or left out, not ", call.k));
+    if (call.kl > call.k)
+        throw input_error(join("kl is ", call.kl, ", but the third size, which is kl + ku, is ", call.k));
+}
+
 void set_sizes(shape& call, std::vector<index_t> sizes) {
+    if (call.level() < 3) return set_vector_sizes(call, sizes);
     const std::string name = call.routine_name();
     if (sizes.size() == 1) sizes = {sizes[0], sizes[0], call.is_sided() ? 0 : sizes[0]};
     if (sizes.size() == 2 && call.is_sided()) sizes.push_back(0);
     if (sizes.size() == 2 && call.updates_triangle()) sizes = {sizes[0], sizes[0], sizes[1]};
-    if (sizes.size() != 3) {
-        const char* wanted = call.updates_triangle() ? "n k" : "m n k";
-        throw input_error(join(name, " takes the sizes ", call.is_sided() ? "m n" : wanted, ", but there ",
-                               sizes.empty() ? "are none" : join("are ", sizes.size())));
-    }
+    if (sizes.size() != 3)
+        refuse_sizes(call, call.is_sided() ? "m n" : call.updates_triangle() ? "n k" : "m n k", sizes.size());
     call.m = sizes[0];
     call.n = sizes[1];
     call.k = sizes[2];
@@ -83,11 +113,18 @@ void set_sizes(shape& call, std::vector<index_t> sizes) {
 
 void set_option(shape& call, const std::string& word) {
     const std::string key = word.substr(0, word.find('='));
-    if (key != "ld" && key != "batch" && key != "beta")
-        throw input_error(join(in_quotes(word), " is not an option; those are ld=, batch= and beta="));
-    (key == "ld"      ? call.ld
-     : key == "batch" ? call.batch
-                      : call.beta) = parse_size(word.substr(key.size() + 1));
+    index_t* option = key == "ld"      ? &call.ld
+                      : key == "batch" ? &call.batch
+                      : key == "beta"  ? &call.beta
+                      : key == "kl"    ? &call.kl
+                                       : nullptr;
+    if (option == nullptr)
+        throw input_error(join(in_quotes(word), " is not an option; those are ld=, batch=, beta= and kl="));
+    *option = parse_size(word.substr(key.size() + 1));
+    const bool lacks_it = (call.kl != 0 && !call.takes("kl")) ||
+                          (call.ld != 0 && (call.level() == 1 || call.is_packed())) ||
+                          (call.beta != 1 && call.level() < 3 && !call.takes("beta"));
+    if (lacks_it) throw input_error(join(call.routine_name(), " has no ", key));
     if (call.beta > 1) throw input_error(join("beta is 0 or 1, not ", call.beta));
     if (call.batch != 1 && !call.is(operation::gemm)) throw input_error("only gemm has batches");
 }
@@ -175,6 +212,21 @@ index_t parse_size(std::string_view word) {
     return size;
 }
 
+bool set_routine(shape& call, std::string_view name) {
+    if (name.starts_with("cblas_")) name.remove_prefix(name.find('_') + 1);
+    if (name.ends_with("_sub")) name.remove_suffix(name.size() - name.rfind('_'));
+    if (name.ends_with('_') || name.ends_with("gemmtr")) name.remove_suffix(1);
+    for (const routine& kind : routines) {
+        if (name.size() <= kind.name.size() || !name.ends_with(kind.name)) continue;
+        const auto prefix = std::ranges::find(kind.prefixes, name.substr(0, name.size() - kind.name.size()));
+        if (prefix == kind.prefixes.end()) continue;
+        call.type = static_cast<element>(prefix - kind.prefixes.begin());
+        call.kind = &kind;
+        return true;
+    }
+    return false;
+}
+
 shape parse_call(std::string_view line) {
     const std::vector<std::string> words = words_of(line);
     const auto is_flags = [](const std::string& word) {
@@ -186,15 +238,14 @@ shape parse_call(std::string_view line) {
     if (std::ranges::any_of(words, is_truth)) call.type = element::s;
     auto word = words.begin();
     if (word != words.end() && !starts_as_number(*word) && !is_flags(*word) && !is_truth(*word)) {
-        if (!set_routine(call, *word))
-            throw input_error(join(in_quotes(*word),
-                                   " is not a level-3 routine, such as sgemm, dsyrk or ztrsm; ",
-                                   "a comment starts with #"));
+        if (!set_routine(call, *word)) refuse_routine(*word);
         ++word;
     }
     std::string flags;
     std::vector<index_t> sizes;
     for (; word != words.end(); ++word) {
+        // A dash stands for no flags. Word processors make it longer.
+        if (call.kind->flags.empty() && sizes.empty() && (*word == "-" || *word == "\u2013")) continue;
         if (word->find('=') != std::string::npos) set_option(call, *word);
         else if (starts_as_number(*word)) sizes.push_back(parse_size(*word));
         else if (is_flags(*word)) flags += *word;
@@ -206,6 +257,9 @@ shape parse_call(std::string_view line) {
     if (line.find(',') < line.size()) refuse_ambiguous_commas(line);
     set_flags(call, flags);
     set_sizes(call, sizes);
+    if (call.takes("kl") &&
+        std::ranges::none_of(words, [](const std::string& each) { return each.starts_with("kl="); }))
+        call.kl = call.k / 2;
     return call;
 }
 

@@ -21,6 +21,9 @@ std::vector<std::string> words_of(std::string_view line);
 /// A whole number that a BLAS can take.
 index_t parse_size(std::string_view word);
 
+/// Sets the type and the kind from a lower-case name. False if no routine has it.
+bool set_routine(shape& call, std::string_view name);
+
 /// As parse_shape, but a size may be zero.
 shape parse_call(std::string_view line);
 

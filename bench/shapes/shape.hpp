@@ -1,41 +1,11 @@
-// One level-3 call in BLAS terms, without its data.
+// One call in BLAS terms, without its data.
 #pragma once
 
-#include <array>
 #include <string>
-#include <string_view>
 
-#include <pentad/request.hpp>
+#include "bench/shapes/routines.hpp"
 
 namespace pentad::bench {
-
-enum class element : std::uint8_t { s, d, c, z, bf16, i8 };
-
-/// What comes before a routine's name, in the order of `element`.
-inline constexpr std::array<std::string_view, 6> element_prefixes{"s", "d", "c", "z", "sb", "i8"};
-
-constexpr bool is_complex(element type) { return type == element::c || type == element::z; }
-constexpr bool is_narrow(element type) { return type == element::bf16 || type == element::i8; }
-
-struct routine {
-    std::string_view name;
-    operation op;
-    /// The flags in argument order: side, uplo, A's transposition, B's, and diag.
-    std::string_view flags;
-};
-
-inline constexpr std::array<routine, 10> routines{{
-    {"gemm", operation::gemm, "ab"},
-    {"gemmt", operation::gemmt, "uab"},
-    {"symm", operation::symm, "su"},
-    {"hemm", operation::hemm, "su"},
-    {"syrk", operation::syrk, "ua"},
-    {"herk", operation::herk, "ua"},
-    {"syr2k", operation::syr2k, "ua"},
-    {"her2k", operation::her2k, "ua"},
-    {"trmm", operation::trmm, "suad"},
-    {"trsm", operation::trsm, "suad"},
-}};
 
 struct extents {
     index_t rows = 0, cols = 0, ld = 1;
@@ -43,7 +13,8 @@ struct extents {
     index_t span() const { return ld * cols; }
 };
 
-/// The operands are column-major and alpha is 1. The result is m x n; trmm and trsm keep it in C.
+/// The operands are column-major. At level 3, alpha is 1 and the result is m x n; trmm and trsm keep it in C.
+/// At level 2, A is m x n with k diagonals beside the main one, if it is a band. At level 1, m is the length.
 struct shape {
     element type = element::d;
     const routine* kind = routines.data();
@@ -52,28 +23,51 @@ struct shape {
     index_t ld = 0;  // of each operand whose columns are no longer than this
     index_t batch = 1;
     index_t beta = 1;
+    index_t kl = 0;  // how many of gbmv's k diagonals lie below the main one
 
     template <class... Operations>
     bool is(Operations... any) const {
         return ((kind->op == any) || ...);
     }
+    template <class... Actions>
+    bool does(Actions... any) const {
+        return ((kind->does == any) || ...);
+    }
+    /// Whether this is one of `routine::arguments`.
+    bool takes(std::string_view argument) const;
+
+    int level() const { return does(action::none) ? 3 : takes("A") ? 2 : 1; }
     bool is_sided() const { return kind->flags.starts_with('s'); }
-    bool is_triangular() const { return is(operation::trmm, operation::trsm); }
-    bool is_hermitian() const { return is(operation::hemm, operation::herk, operation::her2k); }
-    bool updates_triangle() const { return kind->flags.starts_with('u'); }
+    bool is_general() const { return kind->name[0] == 'g'; }
+    bool is_triangular() const { return kind->name[0] == 't'; }
+    bool is_hermitian() const { return kind->name[0] == 'h'; }
+    bool is_band() const { return takes("A") && kind->name[1] == 'b'; }
+    bool is_packed() const { return takes("A") && kind->name[1] == 'p'; }
+    bool updates_triangle() const { return level() == 3 && kind->flags.starts_with('u'); }
+    bool returns_value() const { return does(action::dot, action::norm, action::sum, action::search); }
+    bool overwrites_x() const { return is_triangular() || does(action::scale, action::swap, action::rotate); }
     bool is_empty() const { return m == 0 || n == 0 || depth() == 0 || batch == 0; }
 
     /// The flag with this letter in `routine::flags`, or 'N' if the routine has none.
     char flag(char role) const;
+    /// Whether A's flag transposes it. R only conjugates.
+    bool transposes() const { return flag('a') == 'T' || flag('a') == 'C'; }
     /// The length of the longest sum.
     index_t depth() const;
-    /// As they are stored.
+    /// At level 2, the stored diagonals on each side of the main one.
+    index_t diagonals_below() const;
+    index_t diagonals_above() const;
+
+    /// As they are stored. Below level 3, c is whatever the call writes or returns, with x and y as two
+    /// columns if it writes both. Of what is only read, x is b, and A or else y is a.
     extents a() const;
     extents b() const;
     extents c() const;
 
     double flops() const;
     double bytes() const;
+    /// Those of c alone.
+    double result_bytes() const;
     std::string routine_name() const;
     /// As a line of a shape file, such as "dgemm NT 936 64 1024".
     std::string text() const;

@@ -26,6 +26,7 @@ constexpr std::array<std::string_view, unnamed> column_names{
     " ld ",
     " batch batchcount ",
     " beta ",
+    " kl ",
     " id name label layer note notes comment comments remark remarks description "};
 
 bool is_among(const std::string& word, std::string_view words) {
@@ -52,7 +53,7 @@ column column_named(const std::string& name) {
 bool may_change_the_call(const std::string& name) {
     for (const char* part : {"batch", "trans", "type", "precision", "layout", "order", "major", "stride"})
         if (name.find(part) != std::string::npos) return true;
-    return is_among(name, " dt lda ldb ldc ");
+    return is_among(name, " dt lda ldb ldc ku inc incx incy ");
 }
 
 /// The cell as one number. A row that spaces split may still have a comma after each.
@@ -65,6 +66,14 @@ std::string transposition_in(const std::string& cell) {
     const std::vector<std::string> words = words_of(cell);
     if (words.size() == 1 && is_among(words.front(), " true yes 1 ")) return "T";
     return words.size() == 1 && is_among(words.front(), " false no 0 ") ? "N" : cell;
+}
+
+/// Fills in the sizes that a routine of level 1 or 2 has no use for, so that none is taken for another.
+void complete_sizes(const shape& call, std::string& rows, std::string& cols, std::string& diagonals) {
+    if (rows.empty() && !call.is_general()) std::swap(rows, cols);
+    if (cols.empty() && !call.is_general()) cols = call.level() == 1 ? "1" : rows;
+    if (diagonals.empty() && !call.is_band()) diagonals = "0";
+    if (rows.empty() || cols.empty() || diagonals.empty()) throw input_error("a size is missing");
 }
 
 /// The row with a quote in place of everything that is quoted.
@@ -204,6 +213,10 @@ shape shape_table::shape_in(const std::vector<std::string>& cells) const {
         if (meaning >= m) parts[meaning] += number_in(cells[i]);
         else parts[meaning] = meaning == transa || meaning == transb ? transposition_in(cells[i]) : cells[i];
     }
+    const std::vector<std::string> name = words_of(parts[routine]);
+    if (shape call;
+        parts[size].empty() && !name.empty() && set_routine(call, name.front()) && call.level() < 3)
+        complete_sizes(call, parts[m], parts[n], parts[k]);
     const auto lacks = [&](column wanted) { return has(wanted) && parts[wanted].empty(); };
     const int missing = parts[size].empty() ? lacks(m) + lacks(n) + lacks(k) : 0;
     if (missing > 1 || (missing == 1 && lacks(n))) throw input_error("a size is missing");

@@ -41,6 +41,7 @@ public:
         ld,
         batch,
         beta,
+        kl,
         remark,
         unnamed
     };

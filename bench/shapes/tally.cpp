@@ -19,7 +19,7 @@ std::string_view value_of(std::string_view key, std::string_view fields) {
 std::string plan_in(std::string_view fields) {
     std::string plan;
     for (const std::string& field : split(fields, " #"))
-        if (!field.starts_with("batch=") && !field.starts_with("time="))
+        if (!field.starts_with("batch=") && !field.starts_with("kl=") && !field.starts_with("time="))
             plan += join(plan.empty() ? "" : " ", field);
     return plan;
 }
@@ -37,8 +37,9 @@ std::optional<logged_call> pentad_call(std::string_view line) {
         before = before.substr(0, before.find_last_of(" \t") + 1);
     }
     logged_call logged{std::string(line.substr(before.size(), mark - before.size())), 0, line.substr(mark)};
-    if (const std::string_view batch = value_of(" batch=", logged.fields); !batch.empty())
-        logged.call.append(" batch=").append(batch);
+    for (const std::string_view option : {" batch=", " kl="})
+        if (const std::string_view value = value_of(option, logged.fields); !value.empty())
+            logged.call.append(option).append(value);
     const std::string_view microseconds = value_of(" time=", logged.fields);
     std::from_chars(microseconds.begin(), microseconds.end(), logged.seconds);
     logged.seconds *= 1e-6;

@@ -88,3 +88,31 @@ def level3_shapes(types, m, n, k):
                 for diag in "NU"
             ]
     return shapes
+
+
+def vector_shapes(types, m, n, k):
+    """Every routine of levels 1 and 2 in the BLAS, with every combination of flags."""
+    shapes = []
+    for t in types:
+        is_complex = t in "cz"
+        to_real, by_real = {"c": ("sc", "cs"), "z": ("dz", "zd")}.get(t, (t, t))
+        names = [t + name for name in ("copy", "swap", "scal", "axpy", "axpby")]
+        names += [f"{to_real}nrm2", f"{to_real}asum", f"i{t}amax", f"{by_real}rot"]
+        names += [f"{t}dotu", f"{t}dotc", f"{by_real}scal"] if is_complex else [f"{t}dot", f"{t}rotm"]
+        names += ["dsdot", "sdsdot"] if t == "s" else []
+        shapes += [f"{name} - {m} 1 0" for name in names]
+        shapes += [f"{t}{name} - {m} {n} 0" for name in (["geru", "gerc"] if is_complex else ["ger"])]
+        full, band, packed = ("he", "hb", "hp") if is_complex else ("sy", "sb", "sp")
+        for uplo in "LU":
+            shapes += [f"{t}{kind}{op} {uplo} {n} {n} 0" for kind in (full, packed) for op in ("mv", "r", "r2")]
+            shapes += [f"{t}{band}mv {uplo} {n} {n} {k}"]
+        for a in "NTCR" if is_complex else "NT":
+            shapes += [f"{t}gemv {a} {m} {n} 0", f"{t}gbmv {a} {m} {n} {k} kl={k // 3}"]
+            shapes += [
+                f"{t}t{storage}{op} {uplo}{a}{diag} {n} {n} {k if storage == 'b' else 0}"
+                for storage in "rbp"
+                for op in ("mv", "sv")
+                for uplo in "LU"
+                for diag in "NU"
+            ]
+    return shapes

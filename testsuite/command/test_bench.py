@@ -7,7 +7,7 @@ import re
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-from harness import PENTAD, CommandTest, level3_shapes
+from harness import PENTAD, CommandTest, level3_shapes, vector_shapes
 
 FAULTY = "faulty=" + os.environ["FAULTY_BLAS"]
 
@@ -27,6 +27,45 @@ class Bench(CommandTest):
         for row in rows:
             self.assertGreater(row["results"]["pentad"]["gflops"], 0)
             self.assertTrue(row["ratio"] or "gemmt" in row["label"], row)
+
+    def test_every_routine_of_levels_1_and_2_agrees_with_blis(self):
+        # Bands that are narrower than the matrix, and some that are wider.
+        shapes = vector_shapes("sz", 37, 19, 4) + [s for s in vector_shapes("dc", 3, 5, 7) if " U" not in s]
+        shapes += ["dgemv T 9 7 0 ld=16 beta=0", "ctbsv UCN 9 9 2 ld=8", "daxpby - 9 1 0 beta=0"]
+        rows = self.bench("--against", "blis", "--offset", 8, *shapes)["rows"]
+        self.assertEqual([row["label"] for row in rows], shapes)
+        for row in rows:
+            self.assertGreater(row["results"]["blis"]["gflops"], 0, row)
+
+    def test_a_wrong_result_of_each_kind_is_named(self):
+        wrong = {
+            **dict.fromkeys(["ddot 9", "dnrm2 9", "dasum 9", "idamax 9"], "the result is 0,"),
+            **dict.fromkeys(["dswap 9", "dscal 9", "drot 9", "dtpmv 9"], "element 0 of x is"),
+            **dict.fromkeys(["dcopy 9", "daxpy 9", "dgbmv 9 9 2"], "element 0 of y is"),
+            "dtrsv 9": "element 0 of x, from A times the solution, is",
+            "dspr2 9": "element (0, 0) is",
+        }
+        rows = self.bench("--against", FAULTY, *wrong, code=1)["rows"]
+        for row, start in zip(rows, wrong.values(), strict=True):
+            self.assertRegex(row["results"]["faulty"]["error"], re.escape(start) + " .*but should be")
+
+    def test_repeated_calls_do_not_let_values_drift(self):
+        for row in self.bench("--against", FAULTY, "sscal 3", "srot 3", "stpsv LNN 3")["rows"]:
+            self.assertIn("gflops", row["results"]["faulty"], row)
+
+    def test_flops_count_the_elements_that_are_used(self):
+        flops = {"ddot 10": 20, "zaxpy 10": 80, "dcopy 10": 10, "dgemv 4 6": 48, "dsymv 5": 50, "dspr2 4": 40,
+                 "ztrsv 4": 80, "dsbmv 5 1": 26, "dtbmv 5 9": 30, "dgbmv 4 6 3 kl=1": 30}
+        rows = self.bench("--against", "blis", *flops)["rows"]
+        results = [row["results"]["blis"] for row in rows]
+        self.assertEqual([round(each["gflops"] * each["seconds"] * 1e9) for each in results], [*flops.values()])
+
+    def test_a_chosen_kernel_is_only_for_level_3(self):
+        kernel = ("bench", "--list", "--kernel", "portable_dgemm")
+        self.assert_refused("--kernel is for level 3, and has no part in ddot", *kernel, "ddot 4")
+        result = self.pentad(*kernel, "--shapes", "-", stdin="ddot 4\ndgemm 4\n")
+        self.assertEqual(result.stdout, "dgemm NN 4 4 4\n")
+        self.assertIn("skipped other shapes: 1", result.stderr)
 
     def test_batches_agree_with_openblas(self):
         if not ctypes.util.find_library("openblas"):

@@ -1,6 +1,10 @@
 """Shapes as people type them, read back through `pentad bench --list`."""
 
-from harness import PENTAD, ShapeFileTest
+from pathlib import Path
+
+from harness import PENTAD, ShapeFileTest, vector_shapes
+
+SUITES = Path(__file__).parents[2] / "bench/suites"
 
 BOTH = ["sgemm NT 10 20 30", "dtrsm LUTN 40 50 0"]
 
@@ -27,8 +31,25 @@ SPELLINGS = {
 }
 
 ERRORS = {
-    "sgemv NN 1 2 3": "'sgemv' is not a level-3 routine",
-    "dherk LN 4 4": "'dherk' is not a level-3 routine",
+    "dgetrf 4 4": "'dgetrf' is not a routine that can be timed, such as sgemm",
+    "dherk LN 4 4": "'dherk' is not a routine that can be timed, such as cherk, zherk",
+    "znrm2 4": "'znrm2' is not a routine that can be timed, such as snrm2, dnrm2, scnrm2, dznrm2",
+    "zger 4 4": "'zger' is not a routine that can be timed, such as sger, dger, cgeru, zgeru, cgerc, zgerc",
+    "sgemv NN 1 2": "sgemv takes 1 flag (trans)",
+    "sgemv R 1 2": "the trans flag of sgemv is one of NTC, not R",
+    "sgemv N 1 2 3": "sgemv has no k",
+    "ddot N 4": "ddot takes no flags",
+    "ddot -": "ddot takes the size n, but there are none",
+    "ddot 4 4": "ddot has only a length",
+    "ddot 1,536": "ddot has only a length",
+    "ddot -4": "'-4' is not a size",
+    "ddot 4 ld=8": "ddot has no ld",
+    "daxpy 4 beta=0": "daxpy has no beta",
+    "dsbmv 4 1 kl=1": "dsbmv has no kl",
+    "dsymv L 4 5": "dsymv has a square matrix",
+    "dtbsv LNN 4": "dtbsv takes the sizes n k, but there is 1",
+    "dgbmv N 4 4": "dgbmv takes the sizes m n k, but there are 2",
+    "dgbmv N 4 4 2 kl=3": "kl is 3, but the third size, which is kl + ku, is 2",
     "sgemm NQ 1 2 3": "'nq' is neither flags nor a size",
     "sgemm NL 1 2 3": "the trans flag of sgemm is one of NTC, not L",
     "zherk LT 4 4": "the trans flag of zherk is one of NC, not T",
@@ -78,6 +99,37 @@ class Shapes(ShapeFileTest):
                 "i8gemm NN 2 2 2 ld=8",
             ],
         )
+
+    def test_levels_1_and_2_read_back_as_they_are_listed(self):
+        shapes = vector_shapes("sdcz", 7, 5, 3)
+        self.assert_read("\n".join(shapes), shapes)
+        self.assertIn("dtbsv LNN 4000 4000 30", self.listed("--shapes", SUITES / "vectors.txt"))
+
+    def test_levels_1_and_2_need_only_the_sizes_that_they_have(self):
+        typed = {
+            "DZNRM2 9": "dznrm2 - 9 1 0",
+            "cblas_zdotc_sub \u2013 9": "zdotc - 9 1 0",
+            "dger 4x5": "dger - 4 5 0",
+            "sgemv 4": "sgemv N 4 4 0",
+            "chpr2 U 4": "chpr2 U 4 4 0",
+            "dtbsv 9 2": "dtbsv LNN 9 9 2",
+            "dgbmv T 8 9 5": "dgbmv T 8 9 5 kl=2",
+            "dgbmv 8 9 5 kl=0": "dgbmv N 8 9 5 kl=0",
+            "ddot - 9 1 0": "ddot - 9 1 0",
+        }
+        self.assertEqual(self.listed(*typed), [*typed.values()])
+        self.assertEqual(self.listed(*" ".join(typed).split()), [*typed.values()])
+
+    def test_a_table_may_leave_those_other_sizes_blank(self):
+        header = "routine,flags,m,n,k,kl\n"
+        self.assert_read(
+            header + "ddot,,,9,,\ndaxpy,-,9,,0,\ndsymv,U,,4,0,\ndgemv,T,4,5,,\ndtbsv,,9,,2,\ndgbmv,N,8,9,5,1\n",
+            ["ddot - 9 1 0", "daxpy - 9 1 0", "dsymv U 4 4 0", "dgemv T 4 5 0", "dtbsv LNN 9 9 2",
+             "dgbmv N 8 9 5 kl=1"],
+        )
+        for row in ("dgemv,N,,5,,", "dtbsv,LNN,9,9,,", "ddot,,,,0,"):
+            self.assert_unread(header + row, "line 2: a size is missing")
+        self.assert_unread("routine,m,n,k,incx\n", "'incx' is not a known column")
 
     def test_arguments_need_no_quotes(self):
         self.assertEqual(self.listed(*"sgemm NT 10 20 30 dtrsm LUTN 40x50".split()), BOTH)

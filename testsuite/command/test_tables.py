@@ -53,7 +53,7 @@ ERRORS = {
     "m,n,k,batch size\n1,2,3,4": "line 1: 'batchsize' is not a known column",
     "op,rows,n,k\ndtrsm,1,2,3": "line 1: 'rows' is not a known column",
     "1 2 3\nsgemm 4 5\nm,n,k\n1,2,3": "line 2: sgemm takes the sizes m n k",
-    "My shapes\n1 2 3": "line 1: 'my' is not a level-3 routine",
+    "My shapes\n1 2 3": "line 1: 'my' is not a routine",
 }
 
 
