@@ -58,6 +58,8 @@ pentad_blas_lib = shared_library('pentad_blas',
   install_rpath: '$ORIGIN',
   install: true)
 
+subdir('blas')
+
 # `pentad run` puts this on Python's path. It is one file beside the overlay, so the two are found in one way.
 python_startup = custom_target(output: 'pentad_python.zip',
   input: ['packaging/startup/sitecustomize.py', 'packaging/pentad_threadpoolctl.py'],
@@ -65,7 +67,7 @@ python_startup = custom_target(output: 'pentad_python.zip',
   install: true,
   install_dir: get_option('libdir'))
 
-alias_target('libraries', pentad_lib, pentad_blas_lib, python_startup)
+alias_target('libraries', pentad_lib, pentad_blas_lib, standalone_libs['32'], standalone_libs['64'], python_startup)
 
 subdir('bench')
 pentad_command = executable('pentad', dependencies: command_dep, install: true)

@@ -64,8 +64,10 @@ void* definition_within(const void* library, const char* name) noexcept {
 
 bool library_defines(const void* library, const char* name) noexcept {
     const void* definition = definition_within(library, name);
-    return definition != nullptr && file_at(definition) == file_at(library);
+    return definition != nullptr && in_same_file(definition, library);
 }
+
+bool in_same_file(const void* one, const void* other) noexcept { return file_at(one) == file_at(other); }
 
 std::uint64_t libraries_unloaded() noexcept {
     std::uint64_t count = 0;

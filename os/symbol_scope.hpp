@@ -16,6 +16,9 @@ void* definition_within(const void* library, const char* name) noexcept;
 /// Whether `library` itself defines `name`. False for the main program.
 bool library_defines(const void* library, const char* name) noexcept;
 
+/// Whether two addresses are in one library, or both in the main program.
+bool in_same_file(const void* one, const void* other) noexcept;
+
 /// Changes whenever a library is unloaded, after which another may have its addresses.
 std::uint64_t libraries_unloaded() noexcept;
 

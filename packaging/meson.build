@@ -9,14 +9,15 @@ pentad_archive = static_library('pentad', link_whole: api_lib, link_with: [engin
   dependencies: [threads_dep, hwloc_dep, dl_dep], pic: true, install: true)
 pentad_blas_archive = static_library('pentad_blas', objects: blas_lib.extract_objects(overlay_sources),
   pic: true, install: true)
-installed_targets = [pentad_lib, pentad_blas_lib, pentad_archive, pentad_blas_archive]
+installed_targets = [pentad_lib, pentad_blas_lib, pentad_archive, pentad_blas_archive, standalone_libs['32'],
+  standalone_libs['64']]
 if cli11_dep.found()
   installed_targets += pentad_command
 endif
 
 keep_overlay = '--push-state,--no-as-needed,--whole-archive'
-# The overlay calls these two to learn the width of its host's integers.
-keep_host = '--no-as-needed,--undefined=isamax_,--undefined=cblas_isamax'
+# The overlay never defines this, and calls it to learn the width of the integers of a host that is an archive.
+keep_host = '--no-as-needed,--undefined=zdotu_'
 system_blas_dep = cpp.find_library('blas', required: false)
 
 pentad_static_dep = declare_dependency(link_with: pentad_archive, include_directories: public_includes)
@@ -66,6 +67,11 @@ package_facts = {
 foreach package : packages
   configure_file(input: package + '.pc.in', output: '@BASENAME@', configuration: package_facts,
     install_dir: libdir / 'pkgconfig')
+endforeach
+# Named as Debian names each choice of BLAS. A plain blas.pc would displace the system's.
+foreach name, flags : {'blas': '', 'blas64': '-DPENTAD_CBLAS_ILP64'}
+  configure_file(input: 'blas-pentad.pc.in', output: name + '-pentad.pc',
+    configuration: package_facts + {'NAME': name, 'CFLAGS': flags}, install_dir: libdir / 'pkgconfig')
 endforeach
 foreach file : ['PentadConfig.cmake.in', 'PentadConfigVersion.cmake.in']
   configure_file(input: file, output: '@BASENAME@', configuration: package_facts,

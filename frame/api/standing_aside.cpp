@@ -2,6 +2,7 @@
 
 #include "frame/api/call_log.hpp"
 #include "frame/api/text_line.hpp"
+#include "frame/runtime/settings.hpp"
 
 namespace pentad::detail::unchecked {
 
@@ -12,5 +13,7 @@ void log_standing_aside(const char* symbol, int position) noexcept {
                             " is invalid, so Pentad stands aside and the host BLAS gets the call\n"};
     write_log_line(line.view());
 }
+
+bool overlay_is_level3_only() noexcept { return current_settings().overlay_level3_only; }
 
 }  // namespace pentad::detail::unchecked

@@ -1,79 +1,127 @@
+// Finds the host's function for a call that the overlay does not keep.
 #include "frame/blas/host.hpp"
 
-#include <pentad/pentad.h>
+#include <cstdio>
 
+#include "frame/api/standing_aside.hpp"
+#include "frame/blas/host_symbols.hpp"
 #include "os/symbol_scope.hpp"
 
-// Null unless a BLAS was there when the overlay was loaded. That one is then the host of every caller.
-extern "C" {
-[[gnu::weak]] PENTAD_API std::int32_t isamax_(const std::int64_t* n, const float* x,
-                                              const std::int64_t* step);
-[[gnu::weak]] PENTAD_API std::int32_t cblas_isamax(std::int64_t n, const float* x, std::int64_t step);
-}
-
 namespace pentad::blas {
-
-constinit decltype(known_callers) known_callers = {};
-
 namespace {
 
-void* linked_isamax(language of_call) {
-    return of_call == language::fortran ? reinterpret_cast<void*>(isamax_)
-                                        : reinterpret_cast<void*>(cblas_isamax);
+struct spelling {
+    language spoken;
+    naming named;
+    const char* prefix;
+    const char* suffix;
+};
+
+constexpr std::array<spelling, 10> spellings = {{
+    {language::fortran, naming::plain, "", "_"},
+    {language::fortran, naming::scipy, "scipy_", "_"},
+    {language::fortran, naming::wide, "", "_64_"},
+    {language::fortran, naming::wide, "scipy_", "_64_"},
+    {language::fortran, naming::wide, "", "_64"},
+    {language::cblas, naming::plain, "cblas_", ""},
+    {language::cblas, naming::scipy, "scipy_cblas_", ""},
+    {language::cblas, naming::wide, "cblas_", "64_"},
+    {language::cblas, naming::wide, "scipy_cblas_", "64_"},
+    {language::cblas, naming::wide, "cblas_", "_64"},
+}};
+
+using symbol_text = std::array<char, 48>;
+
+symbol_text spell(const char* prefix, const char* name, const char* suffix) {
+    symbol_text text = {};
+    std::snprintf(text.data(), text.size(), "%s%s%s", prefix, name, suffix);
+    return text;
 }
 
-/// Passes a length that is 2 to a library that reads half of it, and negative to one that reads it all.
-bool reads_wide_integers(language of_call, void* isamax) {
-    const auto finds_the_second = [&](std::int64_t n) {
-        constexpr std::array<float, 2> x = {1, 2};
-        constexpr std::int64_t step = 1;
-        return of_call == language::fortran
-                   ? reinterpret_cast<decltype(&isamax_)>(isamax)(&n, x.data(), &step) == 2
-                   : reinterpret_cast<decltype(&cblas_isamax)>(isamax)(n, x.data(), step) == 1;
+struct host_function {
+    void* address = nullptr;
+    symbol_text symbol = {};
+};
+
+host_function find_in_host(routine self, const void* caller) {
+    for (const spelling& each : spellings) {
+        if (each.spoken != self.spoken || each.named != self.named) continue;
+        const symbol_text symbol = spell(each.prefix, self.name, each.suffix);
+        if (void* address = host_definition(symbol.data(), caller)) return {address, symbol};
+    }
+    return {};
+}
+
+/// What find_in_host gave for one routine and one page of callers. Readers never write, and nobody waits.
+class known_function {
+public:
+    struct facts {
+        std::uintptr_t routine_key, page;
+        std::uint64_t era;
+        void* address;
     };
-    return isamax != nullptr && !finds_the_second(2 - (std::int64_t{1} << 32)) && finds_the_second(2);
-}
 
-/// Any doubt gives false: half of a 64-bit integer is nearly always its value, but the bytes beside a 32-bit
-/// one may be anything.
-bool host_is_wide(language of_call, const void* caller) {
-    void* linked = linked_isamax(of_call);
-    if (linked != nullptr && !reads_wide_integers(of_call, linked)) return false;
-    // A program may carry an isamax of its own, so ask the library that would have done the multiplying.
-    const bool is_fortran = of_call == language::fortran;
-    const void* gemm = host_definition(is_fortran ? "dgemm_" : "cblas_dgemm", caller);
-    if (gemm == nullptr && linked != nullptr) return true;  // the host is an archive
-    return reads_wide_integers(of_call, os::definition_within(gemm != nullptr ? gemm : caller,
-                                                              is_fortran ? "isamax_" : "cblas_isamax"));
-}
+    /// All zero if a writer is at work.
+    facts load() const {
+        const std::uint64_t before = version_;
+        const facts seen = {routine_key_, page_, era_, address_};
+        return before % 2 == 0 && version_ == before ? seen : facts{};
+    }
 
-/// What the slot holds for a page that passes 64-bit integers. It lapses when a library is unloaded, as the
-/// next one at that address may have another host.
-std::uintptr_t wide_entry(language of_call, std::uintptr_t page) {
-    constexpr int page_bits = 44;
-    const std::uint64_t era = linked_isamax(of_call) != nullptr ? 0 : os::libraries_unloaded();
-    return ~(page ^ (era << page_bits));
+    void store_unless_busy(const facts& learnt) {
+        std::uint64_t before = version_;
+        if (before % 2 != 0 || !version_.compare_exchange_strong(before, before + 1)) return;
+        routine_key_ = learnt.routine_key;
+        page_ = learnt.page;
+        era_ = learnt.era;
+        address_ = learnt.address;
+        version_ = before + 2;
+    }
+
+private:
+    std::atomic<std::uint64_t> version_, era_;
+    std::atomic<std::uintptr_t> routine_key_, page_;
+    std::atomic<void*> address_;
+};
+
+constexpr int known_function_bits = 12;
+constinit std::array<known_function, 1 << known_function_bits> known_functions = {};
+
+[[gnu::noinline]] void* remembered_function(routine self, const void* caller) {
+    const std::uintptr_t key = reinterpret_cast<std::uintptr_t>(self.name) * 8 +
+                               static_cast<std::uintptr_t>(self.named) * 2 +
+                               static_cast<std::uintptr_t>(self.spoken);
+    const std::uintptr_t page = page_of(caller);
+    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    known_function& slot = known_functions[(key + (page << 20)) * golden_ratio >> (64 - known_function_bits)];
+    const known_function::facts known = slot.load();
+    if (known.routine_key == key && known.page == page &&
+        (known.era == every_era || known.era == present_era()))
+        return known.address;
+
+    const std::uint64_t era = present_era();
+    void* address = find_in_host(self, caller).address;
+    slot.store_unless_busy({key, page, is_in_linked_host(address) ? every_era : era, address});
+    return address;
 }
 
 }  // namespace
 
-void* host_definition(const char* symbol, const void* caller) noexcept {
-    void* definition = os::next_definition(symbol);
-    if (definition != nullptr) return definition;
-    // A plugin's libraries, such as those of a Python module, are visible to that plugin alone.
-    definition = os::definition_within(caller, symbol);
-    const bool is_pentad =
-        definition != nullptr && os::definition_within(definition, "pentad_version") != nullptr;
-    return is_pentad ? nullptr : definition;
+void* host_of_invalid_call(routine self, const void* caller, int position) noexcept {
+    const host_function found = find_in_host(self, caller);
+    if (found.address != nullptr) detail::unchecked::log_standing_aside(found.symbol.data(), position);
+    return found.address;
 }
 
-bool passes_wide_integers(language of_call, const void* caller) noexcept {
-    caller_slot& slot = slot_of(of_call, caller);
-    const std::uintptr_t if_wide = wide_entry(of_call, page_of(caller));
-    if (slot.load(std::memory_order_relaxed) == if_wide) return true;
-    const bool is_wide = host_is_wide(of_call, caller);
-    slot.store(is_wide ? if_wide : page_of(caller), std::memory_order_relaxed);
-    return is_wide;
+void* host_of_vector_routine(routine self, const void* caller) noexcept {
+    return detail::unchecked::overlay_is_level3_only() ? remembered_function(self, caller) : nullptr;
+}
+
+bool is_the_hosts_handler(const void* handler) noexcept {
+    const auto comes_with = [&](const char* name) { return os::library_defines(handler, name); };
+    // A plugin with Pentad's archives inside defines these names too.
+    return !comes_with("pentad_version") &&
+           (comes_with("dgemm_") || comes_with("cblas_dgemm") || comes_with("dgetrf_"));
 }
 
 }  // namespace pentad::blas

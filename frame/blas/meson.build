@@ -1,6 +1,9 @@
-# The next definition of a symbol depends on who asks, so that part of os/ is the overlay's and not libpentad's.
-overlay_sources = files('errors.cpp', 'extensions.cpp', 'gemm.cpp', 'host.cpp', 'level3.cpp',
-  '../../os/symbol_scope.cpp')
+# The libraries that stand alone have these objects too.
+symbol_sources = files('errors.cpp', 'extensions.cpp', 'gemm.cpp', 'level3.cpp')
 
-# libpentad.so hides this, so the shared overlay has a copy. The archive uses that of libpentad.a.
-blas_sources = overlay_sources + files('../../os/fork.cpp')
+# The next definition of a symbol depends on who asks, so that part of os/ is the overlay's and not libpentad's.
+host_sources = files('host.cpp', 'host_symbols.cpp', 'host_width.cpp', '../../os/symbol_scope.cpp')
+overlay_sources = symbol_sources + host_sources
+
+# libpentad.so hides these, so the shared overlay has copies. The archive uses those of libpentad.a.
+blas_sources = overlay_sources + files('../../os/fork.cpp', '../../os/shared_object.cpp', '../../os/thread_flag.cpp')

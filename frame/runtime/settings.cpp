@@ -64,6 +64,10 @@ settings read_settings() {
         read.verbose = is_one_of(value, {"1", "on", "yes", "true"});
         require(read.verbose || is_off(value), "expected 1 or 0");
     });
+    read_variable("PENTAD_OVERLAY", true, [&](std::string_view value) {
+        require(is_one_of(value, {"all", "level3"}), "expected all or level3");
+        read.overlay_level3_only = equals_ignoring_case(value, "level3");
+    });
     read_variable("PENTAD_PROVIDERS", true, [&](std::string_view value) {
         require(value.size() < provider_list.size(), "the list is too long");
         *std::ranges::copy(value, provider_list.begin()).out = '\0';

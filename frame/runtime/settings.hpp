@@ -11,10 +11,11 @@ namespace pentad::detail {
 
 /// Never changes, and is never destroyed.
 struct settings {
-    config tuning = {};          // after PENTAD_CONFIG, PENTAD_BLOCKSIZES and PENTAD_REPRODUCIBLE
-    bool verbose = false;        // PENTAD_VERBOSE
-    const char* providers = "";  // PENTAD_PROVIDERS as it was given; empty when unset or blank
-    int threads = 0;             // PENTAD_NUM_THREADS; zero unless it is usable
+    config tuning = {};                // after PENTAD_CONFIG, PENTAD_BLOCKSIZES and PENTAD_REPRODUCIBLE
+    bool verbose = false;              // PENTAD_VERBOSE
+    const char* providers = "";        // PENTAD_PROVIDERS as it was given; empty when unset or blank
+    int threads = 0;                   // PENTAD_NUM_THREADS; zero unless it is usable
+    bool overlay_level3_only = false;  // PENTAD_OVERLAY
     thread_variables foreign_threads = {};
 };
 

@@ -154,3 +154,45 @@ def test_a_provider_with_wide_integers_is_not_the_host(build):
                  {**LOGGED, "PENTAD_PROVIDERS": str(provider)})
     assert result.output.splitlines()[:2] == expected("dgemm", "cblas_dgemm")
     assert result.output.count(f"provider={provider.name}") == 2
+
+
+ZDOTU = """
+#include <complex.h>
+#include <stdint.h>
+typedef double complex* z;
+#define PRODUCT (*n > 0 ? *x * *y : 0)
+"""
+ZDOTU_CONVENTIONS = {
+    "registers": "double complex zdotu_(INTEGER* n, z x, INTEGER* incx, z y, INTEGER* incy) { return PRODUCT; }",
+    "hidden": "void zdotu_(z result, INTEGER* n, z x, INTEGER* incx, z y, INTEGER* incy) { *result = PRODUCT; }",
+}
+
+
+def with_static_host(folder, form, bits, *host, source=""):
+    file = folder / form
+    (folder / "host.c").write_text(ZDOTU + source)
+    run(["cc", "-fPIC", *(["-shared"] if form == "plugin" else []), f"-DINTEGER=int{bits}_t",
+         SOURCE / "testsuite/clients/caller.c", folder / "host.c", "-Wl,--no-as-needed", OVERLAY, *host,
+         f"-Wl,-rpath,{OVERLAY.parent}", "-o", file])
+    return file
+
+
+@pytest.mark.parametrize("form", ["program", "plugin"])
+@pytest.mark.parametrize("bits", [32, 64])
+@pytest.mark.parametrize("convention", ZDOTU_CONVENTIONS)
+def test_a_host_that_is_an_archive_is_known_by_its_zdotu(convention, bits, form, tmp_path):
+    file = with_static_host(tmp_path, form, bits, source=ZDOTU_CONVENTIONS[convention])
+    assert served(file, "dgemm", "cblas_dgemm") == expected("dgemm", "cblas_dgemm")
+
+
+@pytest.mark.parametrize("body", ["", 'dgemm_("N", "N", n, n, n, x, x, n, x, n, x, y, n);'], ids=["stub", "wrapper"])
+def test_a_zdotu_that_computes_nothing_or_calls_the_overlay_means_32_bits(body, tmp_path):
+    program = with_static_host(tmp_path, "program", 32, source=f"""void dgemm_();
+        double complex zdotu_(void) {{ int n[2] = {{0}}; double x[1] = {{0}}, y[1]; {body} return 0; }}""")
+    assert run([program, "dgemm"]).output.strip().splitlines() == expected("dgemm")
+
+
+def test_a_plugin_may_name_the_overlay_ahead_of_its_host(tmp_path):
+    host = installed(SYSTEM_LIBRARIES / HOSTS["reference64"][0], HOSTS["reference64"][1])
+    plugin = with_static_host(tmp_path, "plugin", 64, host, f"-Wl,-rpath,{host.parent}")
+    assert served(plugin, *RESULTS) == expected(*RESULTS)

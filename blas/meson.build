@@ -1,0 +1,30 @@
+# libblas.so.3 and libblas64.so.3: the overlay's objects, with no host, and what the overlay leaves to one.
+
+standalone_exports = meson.current_source_dir() / 'exports.map'
+standalone_objects = blas_lib.extract_objects(symbol_sources)
+
+# $ORIGIN is the folder of the name that was loaded, even if that is a symbolic link, as with update-alternatives.
+standalone_rpath = '$ORIGIN/..'
+if get_option('prefix') != '/usr'
+  standalone_rpath += ':' + get_option('prefix') / get_option('libdir')
+endif
+
+standalone_libs = {}
+foreach bits, name : {'32': 'blas', '64': 'blas64'}
+  standalone_libs += {bits: shared_library(name, 'no_host.cpp',
+    objects: standalone_objects,
+    cpp_args: '-DPENTAD_INTEGER_BITS=' + bits,
+    include_directories: internal_includes,
+    gnu_symbol_visibility: 'inlineshidden',
+    link_with: pentad_lib,
+    link_args: shared_link_args + ['-Wl,--version-script=' + standalone_exports],
+    link_depends: standalone_exports,
+    soversion: '3',
+    build_rpath: meson.current_build_dir() / '..',
+    install_rpath: standalone_rpath,
+    # In a folder of its own, where it displaces the system's BLAS only for those who ask.
+    install_dir: get_option('libdir') / 'pentad',
+    install: true)}
+endforeach
+
+install_headers('cblas.h', subdir: 'pentad')
