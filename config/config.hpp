@@ -13,6 +13,8 @@
 
 namespace pentad::detail {
 
+struct vector_set;
+
 /// Bytes of data cache: l1 and l2 for one core, l3 for all the cores that share it.
 struct cache_sizes {
     index_t l1 = 0, l2 = 0, l3 = 0;
@@ -61,6 +63,7 @@ struct config {
     /// First those of `input_types`, at their ids, and then room for other kinds.
     std::array<method_list, std::size(input_types) + 2> kinds = {};
     std::array<const sum_kernels*, builtin_types> sums = {};  // by the id of their type
+    const vector_set* vectors = nullptr;
 
     /// Some list must take these types.
     const method_list& methods_for(element_type a, element_type b) const noexcept {

@@ -44,6 +44,7 @@ constexpr named_threshold every_threshold[] = {
     {"fetch_halves", &thresholds::fetch_halves, 0, factor},
     {"tiny_call_cycles", &thresholds::tiny_call_cycles, 0, count},
     {"pivot_columns", &thresholds::pivot_columns, 0, factor},
+    {"streamed_bytes_per_cycle", &thresholds::streamed_bytes_per_cycle, 1, factor},
     {"unplanned_extent", &thresholds::unplanned_extent, 0, count},
     {"unplanned_fmas", &thresholds::unplanned_fmas, 0, any},
     {"direct_max_panels", &thresholds::direct_max_panels, 0, count},

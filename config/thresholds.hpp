@@ -52,6 +52,8 @@ struct thresholds {
     index_t tiny_call_cycles = 50;
     /// Copying and dividing an element of X takes as long as this many more columns of the triangle would.
     index_t pivot_columns = 32;
+    /// What a core reads or writes in a cycle of level 1 or 2, from L2.
+    index_t streamed_bytes_per_cycle = 32;
 
     // ---- The path. ----
 

@@ -3,11 +3,12 @@ frame_args = cpp.get_supported_arguments('-mstringop-strategy=libcall')
 
 subdir('runtime')
 subdir('plan')
+subdir('vectors')
 subdir('loops')
 
 # Everything below the API. The tests and the command link it to reach what libpentad hides.
 engine_lib = static_library('pentad_engine', os_sources, config_sources, runtime_sources, plan_sources,
-  loops_sources, catalog_source,
+  vectors_sources, loops_sources, catalog_source,
   cpp_args: [os_args, frame_args],
   include_directories: internal_includes,
   dependencies: [threads_dep, hwloc_dep],

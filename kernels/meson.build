@@ -34,6 +34,9 @@ kernel_files = [
   'portable/bf16gemm_fused',
 ]
 
+# Likewise for the kernels of levels 1 and 2.
+vector_files = ['avx512/vectors', 'avx2/vectors', 'neon/vectors', 'portable/vectors']
+
 sum_types = {
   'sgemm': 'float', 'dgemm': 'double', 'cgemm': 'cfloat', 'zgemm': 'cdouble',
   'bf16gemm': 'float', 'i8gemm': 'std::int32_t',
@@ -53,7 +56,7 @@ instruction_sets = {
 }
 
 built_files = []
-foreach file : kernel_files
+foreach file : vector_files + kernel_files
   folder = file.split('/')[0]
   is_wanted = folder == 'portable' or get_option('vector_kernels')
   if is_wanted and instruction_sets[folder]['family'] == host_machine.cpu_family()
@@ -97,10 +100,17 @@ endforeach
 
 declarations = []
 addresses = []
+vector_addresses = []
 foreach file : built_files
-  type = sum_types[file.split('/')[1].split('gemm')[0] + 'gemm']
-  declarations += 'extern const typed_method<@0@> @1@;'.format(type, file.underscorify())
-  addresses += '&' + file.underscorify()
+  if file in vector_files
+    declarations += 'extern const vector_set @0@;'.format(file.underscorify())
+    vector_addresses += '&' + file.underscorify()
+  else
+    type = sum_types[file.split('/')[1].split('gemm')[0] + 'gemm']
+    declarations += 'extern const typed_method<@0@> @1@;'.format(type, file.underscorify())
+    addresses += '&' + file.underscorify()
+  endif
 endforeach
 catalog_source = configure_file(input: 'catalog.cpp.in', output: 'catalog.cpp',
-  configuration: {'DECLARATIONS': '\n'.join(declarations), 'ADDRESSES': ', '.join(addresses)})
+  configuration: {'DECLARATIONS': '\n'.join(declarations), 'ADDRESSES': ', '.join(addresses),
+    'VECTOR_ADDRESSES': ', '.join(vector_addresses)})

@@ -33,16 +33,26 @@ index_t nanoseconds_now() noexcept {
 
 void write_log(const problem& p, const served& outcome, index_t nanoseconds) noexcept {
     const blas_form shape = as_blas_form(p);
+    logged_call call = {{input_types[p.a.type.id].blas_prefix, operation_names[index_of(shape.op)]},
+                        shape.flags,
+                        shape.m,
+                        shape.n,
+                        shape.k};
+    if (p.items != nullptr) call.note = " batch=", call.noted = p.items->count;
+    write_log(call, outcome, nanoseconds);
+}
+
+void write_log(const logged_call& call, const served& outcome, index_t nanoseconds) noexcept {
     constexpr std::size_t longest_name = 128;
     const std::string_view server = outcome.by != nullptr ? outcome.by->name : builtin_provider;
-    text_line line = {input_types[p.a.type.id].blas_prefix, operation_names[index_of(shape.op)], " ",
-                      shape.flags.data()};
-    line.append({" ", shape.m, " ", shape.n, " ", shape.k});
+    text_line line = {call.name[0], call.name[1], call.name[2], " ",
+                      call.flags[0] != '\0' ? call.flags.data() : "-"};
+    line.append({" ", call.m, " ", call.n, " ", call.k});
     line.append({" # path=", outcome.by != nullptr ? "external" : name_of(outcome.route)});
     line.append({" threads=", outcome.threads, " provider=", server.substr(0, longest_name)});
     line.append({" time=", nanoseconds / 1000, ".", nanoseconds / 100 % 10, nanoseconds / 10 % 10,
                  nanoseconds % 10, "us"});
-    if (p.items != nullptr) line.append({" batch=", p.items->count});
+    if (call.note != nullptr) line.append({call.note, call.noted});
     line.append({"\n"});
     write_log_line(line.view());
 }

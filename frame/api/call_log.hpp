@@ -21,9 +21,19 @@ struct served {
     served(const provider& outside) noexcept : by(&outside) {}
 };
 
+/// A call as BLAS would state it.
+struct logged_call {
+    std::array<std::string_view, 3> name = {};  // in pieces
+    std::array<char, 5> flags = {};
+    index_t m = 0, n = 0, k = 0;
+    const char* note = nullptr;  // ends the line, with the number `noted`
+    index_t noted = 0;
+};
+
 index_t nanoseconds_now() noexcept;
 
 void write_log(const problem& p, const served& outcome, index_t nanoseconds) noexcept;
+void write_log(const logged_call& call, const served& outcome, index_t nanoseconds) noexcept;
 
 /// `line` ends with its newline.
 void write_log_line(std::string_view line) noexcept;

@@ -31,13 +31,6 @@ bool size_overflows(const operand& x) {
            __builtin_mul_overflow(x.rows, x.cols, &size) || __builtin_mul_overflow(size, x.type.bytes, &size);
 }
 
-void check_equal(const char* name, const char* member, index_t value, const char* other_name,
-                 const char* other_member, index_t other) {
-    if (value == other) return;
-    fail(errc::shape_mismatch,
-         {name, member, " is ", value, " but ", other_name, other_member, " is ", other});
-}
-
 void check_not_lost(const char* name, const operand& x, index_t rows, index_t cols) {
     if (x.rows != 0 || x.cols != 0 || x.rs != stride_of_lost_matrix || (rows == 0 && cols == 0)) return;
     fail(errc::shape_mismatch, {name, " is a packed operand that was moved from, or whose packing failed"});
@@ -46,8 +39,7 @@ void check_not_lost(const char* name, const operand& x, index_t rows, index_t co
 void check_input_address(const char* name, const operand& input, const operand& c) {
     if (input.was_prepacked) return;
     check_address(name, input);
-    if (provably_overlap(c, input))
-        fail(errc::overlap, {described("c", c).view(), " overlaps ", described(name, input).view()});
+    check_apart("c", c, name, input);
 }
 
 /// Visits each vector of an epilogue, with the extent of C that it runs along.
@@ -92,6 +84,23 @@ void check_epilogue(const problem& p) {
 
 }  // namespace
 
+void check_equal(const char* name, const char* member, index_t value, const char* other_name,
+                 const char* other_member, index_t other) {
+    if (value == other) return;
+    fail(errc::shape_mismatch,
+         {name, member, " is ", value, " but ", other_name, other_member, " is ", other});
+}
+
+void check_output(const char* name, const operand& x) {
+    if (x.conjugate) fail(errc::invalid_argument, {name, " is conjugated, which only an input may be"});
+    if (overlaps_itself(x)) fail(errc::overlap, {described(name, x).view(), " overlaps itself"});
+}
+
+void check_apart(const char* name, const operand& x, const char* other_name, const operand& other) {
+    if (provably_overlap(x, other))
+        fail(errc::overlap, {described(name, x).view(), " overlaps ", described(other_name, other).view()});
+}
+
 void check_extents(const char* name, const operand& x) {
     if (x.rows < 0 || x.cols < 0)
         fail(errc::invalid_argument, {described(name, x).view(), " has a negative size"});
@@ -118,8 +127,7 @@ void check_shapes(const problem& p) {
     check_extents("a", a);
     if (is_among(p.op, with_b)) check_extents("b", b);
     check_extents("c", c);
-    require(!c.conjugate, "c is conjugated, which only an input may be");
-    if (overlaps_itself(c)) fail(errc::overlap, {described("c", c).view(), " overlaps itself"});
+    check_output("c", c);
     if (a.stored != part::whole) check_equal("a", ".rows", a.rows, "a", ".cols", a.cols);
     if (c.stored != part::whole) check_equal("c", ".rows", c.rows, "c", ".cols", c.cols);
     if ((a.unit_diagonal || c.unit_diagonal) && !is_among(p.op, triangular_operations))

@@ -19,6 +19,21 @@ inline void check_side(side place) {
              {"side is ", static_cast<int>(place), ", which is neither left nor right"});
 }
 
+inline void check_half(triangle half) {
+    if (half != triangle::lower && half != triangle::upper)
+        fail(errc::invalid_argument,
+             {"half is ", static_cast<int>(half), ", which is neither lower nor upper"});
+}
+
+/// Two sizes, each named by its operand and its member.
+void check_equal(const char* name, const char* member, index_t value, const char* other_name,
+                 const char* other_member, index_t other);
+
+/// It is not conjugated, and no two of its elements have one address.
+void check_output(const char* name, const operand& x);
+
+void check_apart(const char* name, const operand& x, const char* other_name, const operand& other);
+
 /// No size is negative, and no offset overflows.
 void check_extents(const char* name, const operand& x);
 

@@ -2,17 +2,19 @@
 #include "config/config_text.hpp"
 #include "frame/api/serve.hpp"
 #include "frame/providers/directory.hpp"
+#include "kernels/vector_kernels.hpp"
 
 namespace pentad::detail {
 namespace {
 
-std::string details_of(const plan& how) {
+std::string details_of(const plan& how, const config& tuning) {
     text_line line;
     const auto add = [&](bool holds, std::initializer_list<text_piece> words) {
         if (!holds) return;
         if (!line.view().empty()) line.append({", "});
         line.append(words);
     };
+    if (how.route == path::vector) return std::string("the kernels of level 2 in ") + tuning.vectors->name;
     add(true, {"method ", how.by->name, " sums ", order_text(how.by->order)});
     add(how.transpose && how.route != path::triangular, {"computed transposed"});
     add(how.a == a_access::copied, {"A is copied"});
@@ -37,7 +39,7 @@ explanation explanation_of(const problem& p, const call_settings& settings) {
             .path = name_of(how.route),
             .blocks = how.blocks,
             .threads = how.threads,
-            .details = details_of(how)};
+            .details = details_of(how, *settings.tuning)};
 }
 
 }  // namespace pentad::detail

@@ -10,9 +10,7 @@ void check_choices(operation op, side place, triangle half) {
     if (!std::has_single_bit(bits) || index_of(op) >= operation_names.size())
         fail(errc::invalid_argument, {"op is ", bits, ", which is not one operation"});
     if (is_among(op, with_square_a)) check_side(place);
-    if (op != operation::gemm && half != triangle::lower && half != triangle::upper)
-        fail(errc::invalid_argument,
-             {"half is ", static_cast<int>(half), ", which is neither lower nor upper"});
+    if (op != operation::gemm) check_half(half);
 }
 
 template <class T>

@@ -1,7 +1,10 @@
 #include "frame/api/unchecked.hpp"
 
 #include "frame/api/serve.hpp"
+#include "frame/api/serve_vectors.hpp"
 #include "frame/providers/requests.hpp"
+#include "frame/runtime/settings.hpp"
+#include "frame/vectors/at_once.hpp"
 
 namespace pentad::detail::unchecked {
 namespace {
@@ -11,7 +14,18 @@ template <class T>
     serve(problem_of(p), default_settings(), caller::blas);
 }
 
+/// Opens the overlay's short cut, if nothing needs to see its calls.
+call_settings settings_for_vectors() noexcept {
+    const call_settings settings = default_settings();
+    if (plain_vectors.load(std::memory_order_relaxed) == nullptr && !settings.logs &&
+        !current_settings().overlay_level3_only)
+        plain_vectors.store(settings.tuning->vectors, std::memory_order_release);
+    return settings;
+}
+
 }  // namespace
+
+constinit std::atomic<const vector_set*> plain_vectors = nullptr;
 
 template <class T>
 void gemm(const product<T>& p) noexcept {
@@ -29,6 +43,17 @@ void gemm_batch(const product<T>& shape, const batch& items) noexcept {
 template <class T>
 void perform(const request<T>& r) noexcept {
     serve(problem_of(r), default_settings(), caller::blas);
+}
+
+template <class T>
+vector_result<T> perform(const vector_call<T>& call) noexcept {
+    return serve(call, settings_for_vectors());
+}
+
+template <class T>
+void perform(const matrix_call<T>& call) noexcept {
+    const vector_set* kernels = plain_vectors.load(std::memory_order_acquire);
+    if (kernels == nullptr || !try_at_once(kernels->of<T>(), call)) serve(call, settings_for_vectors());
 }
 
 void offset_gemm(const offset_product& x) noexcept {
@@ -52,7 +77,9 @@ void offset_gemm(const offset_product& x) noexcept {
 #define PENTAD_INSTANTIATE(T)                                           \
     template void gemm(const product<T>&) noexcept;                     \
     template void gemm_batch(const product<T>&, const batch&) noexcept; \
-    template void perform(const request<T>&) noexcept;
+    template void perform(const request<T>&) noexcept;                  \
+    template vector_result<T> perform(const vector_call<T>&) noexcept;  \
+    template void perform(const matrix_call<T>&) noexcept;
 PENTAD_FOR_EACH_BLAS_TYPE(PENTAD_INSTANTIATE)
 template void gemm(const product<bfloat16>&) noexcept;
 

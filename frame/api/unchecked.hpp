@@ -3,9 +3,12 @@
 // the overlay of the same build alone.
 #pragma once
 
+#include <atomic>
+
 #include <pentad/request.hpp>
 
 #include "frame/plan/problem.hpp"
+#include "frame/vectors/calls.hpp"
 
 namespace pentad::detail::unchecked {
 
@@ -18,6 +21,15 @@ PENTAD_API void gemm_batch(const product<T>& shape, const batch& items) noexcept
 
 template <class T>
 PENTAD_API void perform(const request<T>& r) noexcept;
+
+template <class T>
+PENTAD_API vector_result<T> perform(const vector_call<T>& call) noexcept;
+
+template <class T>
+PENTAD_API void perform(const matrix_call<T>& call) noexcept;
+
+/// The default context's kernels, if the overlay may call them itself. Null before the first call.
+PENTAD_API extern constinit std::atomic<const vector_set*> plain_vectors;
 
 /// C = alpha (A + a_offset) (B + b_offset) + beta C + offsets, with ties rounded away from zero.
 /// A is signed and B unsigned.

@@ -2,28 +2,10 @@
 // matrix is a view with other strides, so no flag is ever swapped.
 #pragma once
 
-#include <initializer_list>
-
-#include "frame/blas/parameters.hpp"
+#include "frame/blas/rules.hpp"
 
 namespace pentad::blas {
 
-struct rule {
-    int position;
-    bool is_broken;
-};
-
-/// The position of the first broken rule, or 0.
-[[gnu::always_inline]] inline int first_broken(std::initializer_list<rule> rules) {
-#pragma GCC unroll 16
-    for (const rule& each : rules) {
-        if (each.is_broken) return each.position;
-    }
-    return 0;
-}
-
-constexpr bool is_uplo(int uplo) { return uplo == upper_flag || uplo == lower_flag; }
-constexpr bool is_side(int place) { return place == left_flag || place == right_flag; }
 constexpr triangle half_of(int uplo) { return uplo == upper_flag ? triangle::upper : triangle::lower; }
 constexpr side side_of(int place) { return place == left_flag ? side::left : side::right; }
 
@@ -113,7 +95,7 @@ template <operation Op, class T>
                                        {2, !is_side(place)},
                                        {3, !is_uplo(uplo)},
                                        {4, !is_transposition(trans)},
-                                       {5, diag != unit_flag && diag != non_unit_flag},
+                                       {5, !is_diag(diag)},
                                        {6, m < 0},
                                        {7, n < 0},
                                        {10, op_a.ld_is_short()},

@@ -1,5 +1,5 @@
 # The libraries that stand alone have these objects too.
-symbol_sources = files('errors.cpp', 'extensions.cpp', 'gemm.cpp', 'level3.cpp')
+symbol_sources = files('errors.cpp', 'extensions.cpp', 'gemm.cpp', 'level1.cpp', 'level2.cpp', 'level3.cpp')
 
 # The next definition of a symbol depends on who asks, so that part of os/ is the overlay's and not libpentad's.
 host_sources = files('host.cpp', 'host_symbols.cpp', 'host_width.cpp', '../../os/symbol_scope.cpp')

@@ -19,22 +19,29 @@ template <auto Routine, language Spoken, class... Arguments>
     }
 }
 
+inline argument_reader reader_for(language spoken, naming named, const void* caller) {
+    const bool is_wide = named == naming::plain
+                             ? !is_known_narrow(spoken, caller) && passes_wide_integers(spoken, caller)
+                             : named == naming::wide;
+    return {.is_wide = is_wide, .skips_blanks = true};
+}
+
+/// Fortran passes a length for each flag, of which there are at most four. Spare ones do no harm.
+template <class Result, class... Arguments>
+Result call_host(void* host, Arguments... arguments) {
+    using length = std::size_t;
+    return reinterpret_cast<Result (*)(Arguments..., length, length, length, length)>(host)(arguments..., 1,
+                                                                                            1, 1, 1);
+}
+
 /// Serves any call. The symbol's arguments come first, so that they stay in their registers.
 template <auto Routine, language Spoken, class... Arguments>
 [[gnu::noinline]] void serve(Arguments... arguments, const char* name, naming named, const void* caller) {
-    const bool is_wide = named == naming::plain
-                             ? !is_known_narrow(Spoken, caller) && passes_wide_integers(Spoken, caller)
-                             : named == naming::wide;
-    const int position =
-        read_and_run<Routine, Spoken>({.is_wide = is_wide, .skips_blanks = true}, arguments...);
+    const int position = read_and_run<Routine, Spoken>(reader_for(Spoken, named, caller), arguments...);
     if (position == 0) [[likely]]
         return;
-    if (void* host = report_or_find_host({name, Spoken, named}, caller, position)) {
-        // Fortran passes a length for each flag, of which there are at most four. Spare ones do no harm.
-        using length = std::size_t;
-        reinterpret_cast<void (*)(Arguments..., length, length, length, length)>(host)(arguments..., 1, 1, 1,
-                                                                                       1);
-    }
+    if (void* host = report_or_find_host({name, Spoken, named}, caller, position))
+        call_host<void>(host, arguments...);
 }
 
 /// The body of a symbol, given its return address.
@@ -63,8 +70,12 @@ struct entry {
 
 // `define` is given the symbol, its language and an expression for its entry, then the other arguments.
 // clang-format off
-#define PENTAD_SYMBOL extern "C" PENTAD_API void
-#define PENTAD_ALIAS(name, target) extern "C" PENTAD_API __attribute__((alias(#target))) decltype(target) name;
+#ifndef PENTAD_BINDING
+#define PENTAD_BINDING
+#endif
+#define PENTAD_FUNCTION extern "C" PENTAD_API PENTAD_BINDING
+#define PENTAD_SYMBOL PENTAD_FUNCTION void
+#define PENTAD_ALIAS(name, target) PENTAD_FUNCTION __attribute__((alias(#target))) decltype(target) name;
 #define PENTAD_NAME(define, symbol, spoken, named, name, ...) \
     define(symbol, spoken, (entry<language::spoken, naming::named>{#name, __builtin_return_address(0)}), __VA_ARGS__)
 

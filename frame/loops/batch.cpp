@@ -9,6 +9,7 @@
 #include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/workspace.hpp"
+#include "frame/vectors/crew.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -157,7 +158,7 @@ void run_items(job<Sum>& work, const untyped_job& first, const batch& items, ran
 
 /// Runs whole problems on each thread. Returns false, with nothing done, if there is no workspace to be had.
 template <class Sum>
-bool run_across(const problem& p, const plan& how, bool brief, const config& tuning, executor* threads) {
+bool run_across(const problem& p, const plan& how, const config& tuning, executor* threads) {
     const problem located = p.item(0);
     job<Sum> first(located, how, tuning);
     batch items = *p.items;
@@ -171,7 +172,7 @@ bool run_across(const problem& p, const plan& how, bool brief, const config& tun
     if (own_bytes > 0 && memory.data() == nullptr) return false;
 
     const index_t share =
-        ceil_div(items.count, team == 1 || brief ? team : team * tuning.planner.tasks_per_thread);
+        ceil_div(items.count, team == 1 || how.brief ? team : team * tuning.planner.tasks_per_thread);
     task_shares tasks(ceil_div(items.count, share), team);
     auto member_work = [&](int member) {
         job<Sum> work = first;
@@ -184,7 +185,7 @@ bool run_across(const problem& p, const plan& how, bool brief, const config& tun
                 : run_items(work, first, items, numbers, hints, memory.data() + member * own_bytes);
         }
     };
-    run_team(team, threads, brief, member_work);
+    run_team(team, threads, how.brief, member_work);
     return true;
 }
 
@@ -203,10 +204,17 @@ plan execute_batch(const problem& p, const resources& r, executor* threads) noex
     const bool across = count % team == 0 || count >= team * r.tuning->planner.tasks_per_thread ||
                         make_plan(p, r).threads < std::min<index_t>(team, count);
     if (across && p.multiplies_anything()) {
+        const plan of_item = how;
         how.threads = static_cast<int>(std::min<index_t>(team, count));
-        const auto run = [&]<class Sum>(Sum) {
-            return run_across<Sum>(p, how, is_brief(cycles, r), *r.tuning, threads);
-        };
+        how.brief = is_brief(cycles, r);
+        if (how.route == path::vector) {
+            crew(*r.tuning, how, threads).for_each_share(count, 1, [&](range items) {
+                for (index_t i = items.first; i < items.last; ++i)
+                    execute(p.item(i), of_item, alone, nullptr);
+            });
+            return how;
+        }
+        const auto run = [&]<class Sum>(Sum) { return run_across<Sum>(p, how, *r.tuning, threads); };
         if (with_sum_type(p.sum, run)) return how;
     }
 

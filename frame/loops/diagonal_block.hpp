@@ -1,11 +1,10 @@
 // trmm or trsm with one block on the triangle's diagonal, a row panel of X at a time.
 #pragma once
 
-#include <cmath>
-
 #include "frame/loops/packing.hpp"
 #include "frame/loops/staging.hpp"
 #include "frame/runtime/workspace.hpp"
+#include "frame/vectors/pivots.hpp"
 
 namespace pentad::detail {
 
@@ -20,25 +19,6 @@ struct triangular_job {
     T alpha;
     bool conj, unit_diagonal;
 };
-
-/// Scaled first, because |d|^2 overflows or vanishes long before d does.
-template <class T>
-pivot<T> invert(T d) {
-    using real = real_t<T>;
-    using limits = std::numeric_limits<real>;
-    const real size = std::max(std::abs(d.real()), std::abs(d.imag()));
-    constexpr real safe = 1 << 30;
-    real scale = 1;
-    if (std::isfinite(size) && size != 0 && (size > safe || size < 1 / safe)) {
-        scale = std::ldexp(real{1},
-                           std::clamp(-std::ilogb(size) - 1, limits::min_exponent, limits::max_exponent - 1));
-        d *= scale;
-    }
-    if (d.imag() == 0) return {scale, {1 / d.real(), 0}};
-    if (std::isinf(size)) return {scale, T{}};
-    const real norm = d.real() * d.real() + d.imag() * d.imag();
-    return {scale, {d.real() / norm, -d.imag() / norm}};
-}
 
 /// Copies a triangle in the direction that it is stored, to columns or rows that do not alias.
 template <class T>

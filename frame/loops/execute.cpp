@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "frame/loops/engine.hpp"
+#include "frame/loops/matrix_vector.hpp"
 #include "frame/loops/serial.hpp"
 #include "frame/loops/shared_b.hpp"
 #include "frame/loops/staging.hpp"
@@ -145,6 +146,8 @@ void execute(const problem& p, const plan& how, const resources& r, executor* th
     if (p.c.empty()) return;
     if (p.alpha.is_zero && p.k() > 0) return scale_only(p, r, threads);
     if (how.route == path::triangular) return execute_triangular(p, how, r, threads);
+    if (how.route == path::vector)
+        return with_blas_type(p.sum, [&]<class T>(T) { run_matrix_vector<T>(p, {*r.tuning, how, threads}); });
     with_sum_type(p.sum, [&]<class Sum>(Sum) {
         how.unblocked ? run_unblocked<Sum>(p, how) : run_job<Sum>(p, how, *r.tuning, threads);
     });

@@ -7,6 +7,7 @@
 #include "frame/plan/sharing.hpp"
 #include "frame/plan/summation.hpp"
 #include "frame/plan/triangular_plan.hpp"
+#include "frame/plan/vector_plan.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -129,6 +130,10 @@ plan plan_with_triangle(const problem& p, const resources& r) {
 }  // namespace
 
 plan make_plan(const problem& p, const resources& r) noexcept {
+    if (p.m() == 1 || p.n() == 1) {
+        const tuned_method& tuned = r.tuning->methods_for(p.a.type, p.b.type).first();
+        if (is_matrix_vector(p, tuned, r)) return plan_matrix_vector(p, tuned, r);
+    }
     return is_among(p.op, triangular_operations) ? plan_with_triangle(p, r) : plan_product(p, r);
 }
 
@@ -141,8 +146,8 @@ plan shrunk(plan how) noexcept {
 }
 
 const char* name_of(path route) noexcept {
-    static constexpr const char* names[] = {"automatic", "scale", "tiny",   "direct",
-                                            "stream",    "dot",   "packed", "triangular"};
+    static constexpr const char* names[] = {"automatic", "scale",  "tiny",       "direct", "stream",
+                                            "dot",       "packed", "triangular", "vector"};
     return names[static_cast<int>(route)];
 }
 

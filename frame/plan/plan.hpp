@@ -22,6 +22,7 @@ enum class path : std::uint8_t {
     dot,         // both operands run along k
     packed,      // the five loops
     triangular,  // trmm and trsm: diagonal blocks, and planned products between them
+    vector,      // level 1 or 2
 };
 
 enum class split : std::uint8_t {

@@ -18,6 +18,13 @@ inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, inde
     return thin < 2 * lanes && k >= t.dot_narrow_min_vectors * parts * lanes;
 }
 
+/// Whether a product is a matrix times a vector, and large enough for gemv's kernels to be the faster.
+inline bool suits_gemv(const thresholds& t, index_t m, index_t n, index_t k) {
+    const index_t wide = std::max(m, n);
+    return std::min(m, n) == 1 && std::min(wide, k) > 1 && std::max(wide, k) > t.tiny_extent &&
+           (std::max(wide, k) > t.repays_planning || wide * k > t.repays_planning);
+}
+
 /// Whether the method's `tiny` can take the product as it is, and planning would cost more than it could
 /// gain. Only the extents and strides of `p` are read.
 template <class T>
@@ -30,7 +37,7 @@ template <class T>
         return true;
     const index_t lanes = tuned.by->lanes;
     if (extents >= static_cast<std::uint64_t>(t.unplanned_extent) ||
-        p.m * p.n * p.k * parts > t.unplanned_fmas * lanes)
+        p.m * p.n * p.k * parts > t.unplanned_fmas * lanes || suits_gemv(t, p.m, p.n, p.k))
         return false;
     const bool along_k = p.n > p.m ? p.b.rs == 1 : p.a.cs == 1 || p.m == 1;
     const bool is_contiguous_row = p.m == 1 && p.b.cs == 1 && p.c.cs == 1;  // which `tiny` transposes itself

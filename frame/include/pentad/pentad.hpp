@@ -9,3 +9,4 @@
 #include <pentad/level3.hpp>
 #include <pentad/plan.hpp>
 #include <pentad/provider.hpp>
+#include <pentad/vectors.hpp>

@@ -1,12 +1,59 @@
-// Views of matrices that the program owns. Layout and transposition are strides, not flags.
+// Views of matrices and vectors that the program owns. Layout and transposition are strides, not flags.
 #pragma once
 
+#include <array>
 #include <type_traits>
 
 #include <pentad/needs_cxx20.hpp>
 #include <pentad/types.hpp>
 
 namespace pentad {
+
+/// Element i is data[i * stride], whatever the sign of the stride. That of an input may be zero.
+template <class T>
+struct vector_view {
+    using value_type = std::remove_const_t<T>;
+
+    T* data = nullptr;
+    index_t size = 0;
+    index_t stride = 1;
+    bool conjugate = false;  ///< complex inputs: each element stands for its conjugate
+
+    /// The element as it is stored.
+    constexpr T& operator[](index_t i) const noexcept { return data[i * stride]; }
+
+    constexpr vector_view slice(index_t first, index_t count) const noexcept {
+        return {data + first * stride, count, stride, conjugate};
+    }
+
+    template <class Const, class = std::enable_if_t<std::is_same_v<Const, const T> && !std::is_const_v<T>>>
+    constexpr operator vector_view<Const>() const noexcept {
+        return {data, size, stride, conjugate};
+    }
+};
+
+template <class T>
+constexpr vector_view<T> as_vector(T* data, index_t size, index_t stride = 1) noexcept {
+    return {data, size, stride};
+}
+
+/// A std::vector, an array, a span or an Eigen vector.
+template <class Container>
+    requires requires(Container& x) { *std::data(x), std::size(x); }
+constexpr auto as_vector(Container&& x) {
+    auto all = as_vector(std::data(x), static_cast<index_t>(std::size(x)));
+    if constexpr (requires { x.innerStride(); }) {
+        static_assert(std::remove_reference_t<Container>::IsVectorAtCompileTime,
+                      "this is a matrix: use view_of");
+        all.stride = x.innerStride();
+    }
+    return all;
+}
+
+template <class T>
+constexpr vector_view<const T> conjugated(const vector_view<T>& x) noexcept {
+    return {x.data, x.size, x.stride, !x.conjugate};
+}
 
 /// Element (i, j) is data[i * row_stride + j * col_stride]. An input may have any strides, even zero.
 template <class T>
@@ -30,6 +77,16 @@ struct matrix_view {
     constexpr matrix_view block(index_t i, index_t j, index_t block_rows, index_t block_cols) const noexcept {
         T* first = data + (i * row_stride + j * col_stride);
         return {first, block_rows, block_cols, row_stride, col_stride, conjugate, zero_point};
+    }
+
+    constexpr vector_view<T> row(index_t i) const noexcept {
+        return {data + i * row_stride, cols, col_stride, conjugate};
+    }
+    constexpr vector_view<T> col(index_t j) const noexcept {
+        return {data + j * col_stride, rows, row_stride, conjugate};
+    }
+    constexpr vector_view<T> diagonal() const noexcept {
+        return {data, rows < cols ? rows : cols, row_stride + col_stride, conjugate};
     }
 
     template <class Const, class = std::enable_if_t<std::is_same_v<Const, const T> && !std::is_const_v<T>>>

@@ -1,0 +1,1 @@
+vectors_sources = files('crew.cpp', 'level1.cpp', 'level2.cpp')

@@ -1,0 +1,110 @@
+// Level-1 kernels in which each element stands alone.
+#pragma once
+
+#include "kernels/generic/vectors/runs.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+template <class Isa, class T>
+struct elementwise {
+    using real = real_t<T>;
+    using input = stepped<const T>;
+    using output = stepped<T>;
+
+    static void copy(index_t n, input x, output y, bool conjugates_x) noexcept {
+        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) PENTAD_INLINE_LAMBDA {
+            load<V, MV>(from, conjugates_x).store(to);
+        });
+    }
+
+    static void swap(index_t n, output x, output y) noexcept {
+        each(n, x, y, []<class V, int MV>(run<V, MV>, real* at_x, real* at_y) PENTAD_INLINE_LAMBDA {
+            const auto old_y = column<V, MV>::load(at_y);
+            column<V, MV>::load(at_x).store(at_y);
+            old_y.store(at_x);
+        });
+    }
+
+    static void scale(index_t n, T alpha, output x, bool mixes) noexcept {
+        each(n, x, x, [=]<class V, int MV>(run<V, MV>, const real*, real* at) PENTAD_INLINE_LAMBDA {
+            const auto old = column<V, MV>::load(at);
+            auto scaled = old * V::broadcast(reals(&alpha)[0]);
+            if constexpr (is_complex<T>) {
+                if (mixes) scaled.add_product(old.swap_parts(), times_i<V>(reals(&alpha)[1]));
+            }
+            scaled.store(at);
+        });
+    }
+
+    static void axpy(index_t n, T alpha, input x, output y) noexcept {
+        const bool mixes = is_complex<T> && !are_zero(reals(&alpha)[parts<T> - 1]);
+        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) PENTAD_INLINE_LAMBDA {
+            const auto terms = column<V, MV>::load(from);
+            auto sums = column<V, MV>::load(to);
+            sums.add_product(terms, V::broadcast(reals(&alpha)[0]));
+            if constexpr (is_complex<T>) {
+                if (mixes) sums.add_product(terms.swap_parts(), times_i<V>(reals(&alpha)[1]));
+            }
+            sums.store(to);
+        });
+    }
+
+    static void axpby(index_t n, T alpha, input x, T beta, output y, bool conjugates_x) noexcept {
+        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) PENTAD_INLINE_LAMBDA {
+            const tile<V, MV, 1> terms = {{load<V, MV>(from, conjugates_x)}};
+            terms.scale_into(to, 0, (MV - 1) * V::lanes, alpha, beta);
+        });
+    }
+
+    static void rotate(index_t n, output x, output y, real xx, real xy, real yx, real yy) noexcept {
+        each(n, x, y, [=]<class V, int MV>(run<V, MV>, real* at_x, real* at_y) PENTAD_INLINE_LAMBDA {
+            const auto old_x = column<V, MV>::load(at_x);
+            const auto old_y = column<V, MV>::load(at_y);
+            auto new_x = old_x * V::broadcast(xx);
+            auto new_y = old_y * V::broadcast(yy);
+            new_x.add_product(old_y, V::broadcast(xy));
+            new_y.add_product(old_x, V::broadcast(yx));
+            new_y.store(at_y);
+            new_x.store(at_x);
+        });
+    }
+
+private:
+    /// From this length on, it pays to start with single elements until no store crosses a cache line.
+    static constexpr index_t repays_aligning = 32 * Isa::bytes / sizeof(T);
+
+    template <class V, int MV>
+    PENTAD_INLINE static column<V, MV> load(const real* from, bool conjugates) {
+        auto x = column<V, MV>::load(from);
+        if (is_complex<T> && conjugates) {
+            PENTAD_UNROLL
+            for (int i = 0; i < MV; ++i) {
+                using bits = vec<bits_of<real>, V::width>;
+                const auto signs = __builtin_bit_cast(bits, V::alternate(0, -real{0}));
+                x.v[i] = __builtin_bit_cast(typename V::reg, __builtin_bit_cast(bits, x.v[i]) ^ signs);
+            }
+        }
+        return x;
+    }
+
+    /// Calls step(run, place in x, place in y).
+    template <class X, class Step>
+    PENTAD_INLINE static void each(index_t n, stepped<X> x, output y, const Step& step) {
+        const bool is_contiguous = x.step == 1 && y.step == 1;
+        if (!is_contiguous || n >= repays_aligning) {
+            const auto to_boundary = -reinterpret_cast<std::uintptr_t>(y.data) % Isa::bytes / sizeof(T);
+            const index_t singles = is_contiguous ? static_cast<index_t>(to_boundary) : n;
+            for (index_t i = 0; i < singles; ++i)
+                step(run<one_element<Isa, T>, 1>{}, reals(x.at(i)), reals(y.at(i)));
+            if (!is_contiguous) return;
+            n -= singles, x.data += singles, y.data += singles;
+        }
+        for_each_run<Isa, T, 4>(n, [&](auto length, index_t at) PENTAD_INLINE_LAMBDA {
+            step(length, reals(x.data) + at, reals(y.data) + at);
+        });
+    }
+};
+
+}  // namespace
+}  // namespace pentad::kernels
