@@ -11,7 +11,7 @@ endif
 
 standalone_libs = {}
 foreach bits, name : {'32': 'blas', '64': 'blas64'}
-  standalone_libs += {bits: shared_library(name, 'no_host.cpp',
+  standalone_libs += {bits: shared_library(name, 'functions.cpp', 'handlers.cpp', 'no_host.cpp',
     objects: standalone_objects,
     cpp_args: '-DPENTAD_INTEGER_BITS=' + bits,
     include_directories: internal_includes,

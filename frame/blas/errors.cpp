@@ -9,7 +9,7 @@
 // Never defined in the overlay: preloaded, a definition would displace the program's own.
 extern "C" {
 [[gnu::weak]] PENTAD_API void xerbla_(const char* name, const void* position, std::size_t name_length);
-[[gnu::weak]] PENTAD_API void cblas_xerbla(int position, const char* name, const char* format, ...);
+[[gnu::weak]] PENTAD_API void cblas_xerbla(std::int64_t position, const char* name, const char* format, ...);
 [[gnu::weak]] PENTAD_API extern int RowMajorStrg;
 }
 

@@ -19,11 +19,20 @@ def blas_names():
     every_type = "gemm gemmt gemmtr symm syrk syr2k trmm trsm".split()
     routines = [t + r for t in "sdcz" for r in every_type]
     routines += [t + r for t in "cz" for r in "hemm herk her2k gemm3m".split()] + ["sbgemm"]
+    routines += [t + r for t in "sdcz" for r in "axpy axpby copy swap scal rotg".split()]
+    routines += [t + r for t in "sdcz" for r in "gemv gbmv trmv tbmv tpmv trsv tbsv tpsv".split()]
+    routines += [t + r for t in "sd" for r in "dot nrm2 asum rot rotm rotmg".split()]
+    routines += [t + r for t in "sd" for r in "symv sbmv spmv ger syr spr syr2 spr2".split()]
+    routines += [t + r for t in "cz" for r in "hemv hbmv hpmv geru gerc her hpr her2 hpr2".split()]
+    routines += [f"i{t}amax" for t in "sdcz"]
+    routines += "sdsdot dsdot scnrm2 dznrm2 scasum dzasum csscal zdscal csrot zdrot".split()
+    # Fortran's return their value in a way that depends on the host.
+    complex_dots = [t + r for t in "cz" for r in ("dotc_sub", "dotu_sub")]
     batches = [t + r for t in "sdcz" for r in ("gemm_batch", "gemm_batch_strided")]
     fortran = ["{}_", "scipy_{}_", "{}_64_", "scipy_{}_64_", "{}_64"]
     cblas = ["cblas_{}", "scipy_cblas_{}", "cblas_{}64_", "scipy_cblas_{}64_", "cblas_{}_64"]
     names = {form.format(r) for form in fortran for r in routines}
-    names |= {form.format(r) for form in cblas for r in routines + batches}
+    names |= {form.format(r) for form in cblas for r in routines + batches + complex_dots}
     return names | {f"cblas_gemm_{r}{end}" for r in ("bf16bf16f32", "s8u8s32") for end in ("", "_64")}
 
 

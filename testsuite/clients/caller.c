@@ -23,6 +23,10 @@ void cblas_dgemm(int, int, int, integer, integer, integer, double, input, intege
 void cblas_zgemm(int, int, int, integer, integer, integer, input, input, integer, input, integer, input,
                  double*, integer);
 void cblas_dsyrk(int, int, int, integer, integer, double, input, integer, double, double*, integer);
+void daxpy_(cell, input, input, cell, double*, cell);
+void dgemv_(flag, cell, cell, input, input, cell, input, cell, input, double*, cell);
+double cblas_ddot(integer, input, integer, input, integer);
+integer idamax_(cell, input, cell);
 // Not every host has it.
 __attribute__((weak)) void cblas_dgemm_batch(int, const int*, const int*, cell, cell, cell, input,
                                              const input*, cell, const input*, cell, input, double* const*,
@@ -65,11 +69,17 @@ void call(const char* name) {
         cblas_dgemm_batch(by_columns, flags, flags, twos, ones, twos, scalars, lefts, fars, rights, twos,
                           scalars, outputs, twos, 2, ones);
 
+    if (IS("daxpy")) daxpy_(AT(2), two, a, AT(far), c, AT(1));
+    if (IS("dgemv")) dgemv_("T", AT(2), AT(2), one, a, AT(far), x, AT(1), one, c, AT(1));
+    if (IS("cblas_ddot")) c[0] = cblas_ddot(2, a, far, x, 1);
+    if (IS("idamax")) c[0] = (double)idamax_(AT(3), x, AT(1));
+
     if (IS("R")) zgemm_("R", "N", AT(1), AT(1), AT(1), one, x, AT(1), x + 2, AT(1), two, c, AT(1));
     if (IS("ConjNoTrans"))
         cblas_zgemm(by_rows, conj_no_trans, no_trans, 1, 1, 1, one, x, 1, x + 2, 1, two, c, 1);
 
     if (IS("short_lda")) dgemm_("N", "N", AT(2), AT(2), AT(2), one, x, AT(1), x, AT(2), one, c, AT(2));
+    if (IS("no_step")) dgemv_("N", AT(2), AT(2), one, x, AT(2), x, AT(0), one, c, AT(1));
     if (IS("no_side")) dtrsm_("?", "U", "N", "N", AT(2), AT(2), one, x, AT(2), c, AT(2));
     if (IS("cblas_short_lda")) cblas_dgemm(by_columns, no_trans, no_trans, 2, 2, 2, 1, x, 1, x, 2, 1, c, 2);
     if (IS("cblas_negative_n")) cblas_dsyrk(by_rows, upper, no_trans, -2, 2, 1, x, 2, 1, c, 2);

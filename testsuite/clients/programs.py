@@ -15,6 +15,7 @@ import pytest
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["TEST_BUILD_FOLDER"])
 OVERLAY = BUILD / "libpentad_blas.so"
+STANDALONE_BLAS = BUILD / "blas"
 
 # Named by folder, so that the system's choice of libblas.so.3 decides nothing.
 SYSTEM_LIBRARIES = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH") or "")
@@ -22,6 +23,8 @@ REFERENCE_BLAS = SYSTEM_LIBRARIES / "blas"
 REFERENCE_LAPACK = SYSTEM_LIBRARIES / "lapack"
 OVER_REFERENCE = {"LD_LIBRARY_PATH": f"{REFERENCE_BLAS}:{REFERENCE_LAPACK}", "PENTAD_VERBOSE": "1"}
 PRELOADED = {**OVER_REFERENCE, "LD_PRELOAD": str(OVERLAY)}
+STANDALONE = {**OVER_REFERENCE, "LD_LIBRARY_PATH": f"{STANDALONE_BLAS}:{REFERENCE_LAPACK}"}
+STANDALONE_UNLOGGED = {**STANDALONE, "PENTAD_VERBOSE": "0"}
 
 # Meson points LD_LIBRARY_PATH at the build folder, where an installed program must not look. The rest are the
 # settings of whoever runs the tests.
@@ -29,7 +32,7 @@ for variable in list(os.environ):
     if re.fullmatch(r"LD_LIBRARY_PATH|BLA_VENDOR|PENTAD_.*|G?OMP_.*|.*_(NUM|MAXIMUM)_THREADS", variable):
         del os.environ[variable]
 
-LOG_LINE = re.compile(r"^([sdcz][a-z0-9]+) [A-Z]+ ([\d ]+) # \S+ threads=(\d+) provider=pentad .*\n", re.M)
+LOG_LINE = re.compile(r"^([sdczi][a-z0-9]+) [A-Z-]+ ([\d ]+) # \S+ threads=(\d+) provider=pentad .*\n", re.M)
 
 
 @dataclass
@@ -57,10 +60,24 @@ def run(command, env=None, check=True, **options):
     return Run(output, dict(calls), list(map(int, threads)))
 
 
+def check_pentad_is_the_only_blas(file):
+    """Of a program or a library under STANDALONE. A long run uses this in place of the log, which takes longer."""
+    loaded = run(["ldd", file], STANDALONE).output
+    assert re.findall(r"(?:blas|blis|mkl)\S* => (\S+)", loaded) == [str(STANDALONE_BLAS / "libblas.so.3")], loaded
+
+
 def installed(path, package):
     if not path.exists():
         pytest.skip(f"{path} is missing; Debian has it in {package}")
     return path
+
+
+def level2_routines(precision):
+    """In the order of Netlib's testers."""
+    symmetric, ranks = ("sy sb sp", "ger syr spr syr2 spr2") if precision in "sd" else (
+        "he hb hp", "gerc geru her hpr her2 hpr2")
+    products = [kind + "mv" for kind in f"ge gb {symmetric} tr tb tp".split()]
+    return [precision + name for name in [*products, "trsv", "tbsv", "tpsv", *ranks.split()]]
 
 
 def level3_routines(precision):

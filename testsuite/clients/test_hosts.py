@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from programs import OVERLAY, SOURCE, SYSTEM_LIBRARIES, installed, run
+from programs import BUILD, OVERLAY, SOURCE, STANDALONE_BLAS, SYSTEM_LIBRARIES, installed, run
 
 HOSTS = {
     "reference": ("blas/libblas.so.3", "libblas3"),
@@ -15,6 +15,7 @@ HOSTS = {
     "reference64": ("blas64/libblas64.so.3", "libblas64-3"),
     "openblas64": ("openblas64-pthread/libopenblas64.so.0", "libopenblas64-0-pthread"),
 }
+OWN_HOSTS = {"pentad": STANDALONE_BLAS / "libblas.so.3", "pentad64": STANDALONE_BLAS / "libblas64.so.3"}
 MOCKS = {
     # As in MKL's layered libraries, the handler has other parameters than Netlib's. The routine takes lda = 1.
     "lenient": """
@@ -28,7 +29,9 @@ MOCKS = {
     "isamax": "long isamax_(long* n) { return *n < 1 ? 0 : *n; }",
 }
 RESULTS = {"dgemm": "8 10 15 23", "dtrsm": "1 0 -0.75 0.25", "cblas_dgemm": "8 10 15 23",
-           "cblas_dsyrk": "6 11 0 26", "batch": "8 10 15 23"}
+           "cblas_dsyrk": "6 11 0 26", "batch": "8 10 15 23",
+           "daxpy": "3 6 0 1", "dgemv": "6 11 0 1", "cblas_ddot": "7 0 0 1", "idamax": "3 0 0 1"}
+VECTOR_CALLS = ["daxpy", "dgemv", "cblas_ddot", "idamax"]
 LOGGED = {"PENTAD_VERBOSE": "1", "LD_PRELOAD": str(OVERLAY)}
 
 # Each argument is a plugin to load, as Python loads a module, or a call for the last plugin, or "close".
@@ -48,6 +51,8 @@ def build(tmp_path_factory):
 
     @functools.cache
     def library(name):
+        if name in OWN_HOSTS:
+            return OWN_HOSTS[name]
         if name in HOSTS:
             return installed(SYSTEM_LIBRARIES / HOSTS[name][0], HOSTS[name][1])
         run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / f"lib{name}.so"], input=MOCKS[name])
@@ -94,7 +99,7 @@ def expected(*calls):
 @pytest.mark.parametrize("host", HOSTS)
 def test_an_invalid_call_ends_as_it_does_without_pentad(host, form, build):
     # The second list is apart because some hosts exit in it.
-    for calls in ["short_lda", "no_side"], ["cblas_short_lda", "cblas_negative_n", "cblas_no_layout"]:
+    for calls in ["short_lda", "no_side", "no_step"], ["cblas_short_lda", "cblas_negative_n", "cblas_no_layout"]:
         words = command(build(form, host), *calls)
         alone = outcome(words)
         assert b"arameter" in alone[1] + alone[2], "the host reports the error"
@@ -127,9 +132,37 @@ def test_conjugation_without_transposition_is_as_in_openblas(build):
 
 
 @pytest.mark.parametrize("form", ["program", "plugin"])
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", [*HOSTS, *OWN_HOSTS])
 def test_the_integers_are_those_of_the_host(host, form, build):
     assert served(build(form, host), *RESULTS) == expected(*RESULTS)
+
+
+@pytest.mark.parametrize("host", OWN_HOSTS)
+def test_a_library_that_stands_alone_has_its_own_integers_and_ignores_the_overlays_setting(host, build):
+    result = run([build("program", host), *RESULTS], {"PENTAD_VERBOSE": "1", "PENTAD_OVERLAY": "level3"})
+    assert result.output.strip().splitlines() == expected(*RESULTS)
+    assert set(result.calls) == {"dgemm", "dtrsm", "dsyrk", "daxpy", "dgemv", "ddot", "idamax"}
+
+
+@pytest.mark.parametrize("form", ["program", "plugin"])
+@pytest.mark.parametrize("host", HOSTS)
+def test_the_setting_leaves_levels_1_and_2_to_the_host(host, form, build):
+    calls = ["dgemm", *VECTOR_CALLS] * 2
+    result = run(command(build(form, host), *calls), {**LOGGED, "PENTAD_OVERLAY": " Level3"})
+    assert (result.output.strip().splitlines(), set(result.calls)) == (expected(*calls), {"dgemm"})
+
+
+def test_under_the_setting_each_plugin_has_its_own_host(build):
+    narrow, wide = build("plugin", "reference"), build("plugin", "reference64")
+    result = run(command(wide, *VECTOR_CALLS, "close", narrow, *VECTOR_CALLS, wide, *VECTOR_CALLS),
+                 {**LOGGED, "PENTAD_OVERLAY": "level3"})
+    assert (result.output.strip().splitlines(), result.calls) == (expected(*VECTOR_CALLS) * 3, {})
+
+
+def test_a_bad_setting_gives_one_warning_and_every_level(build):
+    result = run([build("program", "reference"), "daxpy", "dgemv"], {**LOGGED, "PENTAD_OVERLAY": "level2"})
+    assert result.output.splitlines()[2:] == ["", "pentad: ignoring PENTAD_OVERLAY=level2: expected all or level3"]
+    assert set(result.calls) == {"daxpy", "dgemv"}
 
 
 @pytest.mark.parametrize("first, second", [("reference", "reference64"), ("reference64", "reference")])
@@ -196,3 +229,18 @@ def test_a_plugin_may_name_the_overlay_ahead_of_its_host(tmp_path):
     host = installed(SYSTEM_LIBRARIES / HOSTS["reference64"][0], HOSTS["reference64"][1])
     plugin = with_static_host(tmp_path, "plugin", 64, host, f"-Wl,-rpath,{host.parent}")
     assert served(plugin, *RESULTS) == expected(*RESULTS)
+
+
+@pytest.mark.parametrize("overlay", ["shared", "archive"])
+@pytest.mark.parametrize("bits, host", [(32, "blas/libblas.a"), (64, "blas64/libblas64.a")])
+def test_a_program_links_the_overlay_beside_an_archive(bits, host, overlay, tmp_path):
+    """The host's object for a routine of level 1 comes in too, as in OpenBLAS one may hold several."""
+    host = installed(SYSTEM_LIBRARIES / host, "libblas-dev or libblas64-dev")
+    ours = {"shared": ["-Wl,--no-as-needed", OVERLAY, f"-Wl,-rpath,{BUILD}"],
+            "archive": ["-Wl,--whole-archive", BUILD / "packaging/libpentad_blas.a", "-Wl,--no-whole-archive",
+                        BUILD / "packaging/libpentad.a", "-lhwloc"]}[overlay]
+    run(["c++", f"-DINTEGER=int{bits}_t", "-Wl,--undefined=zdotu_,--undefined=dasum_", host, "-xc",
+         SOURCE / "testsuite/clients/caller.c", "-xnone", *ours, "-o", tmp_path / "program"])
+    result = run([tmp_path / "program", *RESULTS], {"PENTAD_VERBOSE": "1", "PENTAD_OVERLAY": "level3"})
+    assert result.output.strip().splitlines() == expected(*RESULTS)
+    assert {"dgemm", "daxpy", "ddot"} <= set(result.calls), "an archive cannot be handed a call"

@@ -1,4 +1,4 @@
-"""NumPy's and SciPy's own tests, and the threadpoolctl controller."""
+"""NumPy's and SciPy's own tests on the library that stands alone, and their behaviour over the overlay."""
 
 import importlib.util
 import re
@@ -7,21 +7,22 @@ from pathlib import Path
 
 import pytest
 
-from programs import PRELOADED, SOURCE, level3_routines, run
+from programs import (PRELOADED, SOURCE, STANDALONE, STANDALONE_UNLOGGED, check_pentad_is_the_only_blas,
+                      level3_routines, run)
 
 EVERY_GEMM = {"sgemm", "dgemm", "cgemm", "zgemm"}
+# Each with the routines that the log must show. The long ones make too many calls to log.
 UPSTREAM_TESTS = {
-    "numpy_matmul": ("numpy", EVERY_GEMM | {"dsyrk"},
+    "numpy_matmul": ("numpy", EVERY_GEMM | {"dsyrk", "dgemv", "ddot", "zdotu"},
                      [f"core/tests/test_multiarray.py::{name}" for name in
                       ["TestMatmul", "TestMatmulOperator", "TestDot", "TestInner", "TestMethods::test_arr_mult",
                        "TestMethods::test_dot"]]),
-    "numpy_linalg": ("numpy", EVERY_GEMM | {"dtrsm", "ztrsm"}, ["linalg/tests/test_linalg.py"]),
+    "numpy_linalg": ("numpy", set(), ["linalg/tests/test_linalg.py"]),
     "scipy_blas": ("scipy", {name for precision in "sdcz" for name in level3_routines(precision)}
-                   - {"chemm", "zhemm", "cherk", "zherk", "cher2k", "zher2k"},
+                   - {"chemm", "zhemm", "cherk", "zherk", "cher2k", "zher2k"} | {"zdotc", "dgbmv", "ztpsv"},
                    ["linalg/tests/test_blas.py", "linalg/tests/test_fblas.py"]),
-    "scipy_linalg": ("scipy", EVERY_GEMM | {"dtrsm", "dtrmm", "dsyrk", "zherk"},
-                     [f"linalg/tests/test_{name}.py" for name in
-                      ["basic", "decomp", "decomp_cholesky", "decomp_ldl", "decomp_polar", "solvers"]]),
+    "scipy_linalg": ("scipy", set(), [f"linalg/tests/test_{name}.py" for name in
+                                      ["basic", "decomp", "decomp_cholesky", "decomp_ldl", "decomp_polar", "solvers"]]),
 }
 
 
@@ -41,10 +42,12 @@ def python(program, **env):
 def test_upstream_suite(name, tmp_path):
     package, routines, tests = UPSTREAM_TESTS[name]
     folder = package_folder(package)
+    check_pentad_is_the_only_blas(next(folder.glob("linalg/_umath_linalg.*.so" if package == "numpy" else
+                                                   "linalg/_flapack.*.so")))
     # Capturing only sys.stderr lets Pentad's log through.
     result = run([sys.executable, "-m", "pytest", "-q", "--capture=sys", "--assert=plain", "-m", "not slow",
                   "-p", "no:cacheprovider", "--disable-warnings", f"--confcutdir={folder}",
-                  *(folder / test for test in tests)], PRELOADED, cwd=tmp_path)
+                  *(folder / test for test in tests)], STANDALONE if routines else STANDALONE_UNLOGGED, cwd=tmp_path)
 
     assert int(re.search(r"(\d+) passed", result.output)[1]) > 50, result.output
     assert routines <= set(result.calls)
@@ -59,7 +62,7 @@ a, b = random.integers(-9, 10, (301, 517)), random.integers(-9, 10, (517, 203))
 x, y = a.astype(np.float32), b.astype(np.float32)
 assert np.array_equal(x @ y, a @ b) and np.array_equal(x @ x.T, a @ a.T)
 """)
-    assert result.calls == {"sgemm": 517, "ssyrk": 517}
+    assert (result.calls["sgemm"], result.calls["ssyrk"]) == (517, 517)
 
 
 def test_numpy_sees_no_false_warning_beside_an_infinity():
@@ -80,7 +83,7 @@ from numpy import ones
 from scipy.linalg.blas import dgemm
 print(dgemm(1.0, ones((2, 0)), ones((0, 2)), beta=2.0, c=ones((2, 2))).tolist())
 """)
-    assert (result.output.strip(), result.calls) == ("[[2.0, 2.0], [2.0, 2.0]]", {"dgemm": 2})
+    assert (result.output.strip(), result.calls["dgemm"]) == ("[[2.0, 2.0], [2.0, 2.0]]", 2)
 
 
 def test_numpy_still_receives_the_errors_of_lapack():
@@ -117,4 +120,4 @@ show()
 """, PYTHONPATH=str(SOURCE / "packaging"), PENTAD_NUM_THREADS="3")
 
     assert re.findall(r"^blas \d+\.\d+\.\d+ (\d+)$", result.output, re.M) == ["3", "1", "3"]
-    assert result.threads == [3, 1, 3]
+    assert result.threads[-3:] == [3, 1, 3]  # NumPy checks a dot product as it starts

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -44,7 +45,7 @@ def check_programs(folder, static=()):
     for name, output, routines in [("multiply_cpp", PRODUCT, {"sgemm"}), ("multiply_c", PRODUCT, {"dgemm"}),
                                    ("solve", "correct", {"dgemm", "dtrsm"}), ("eigen", "correct", {"dgemm"})]:
         result = run([folder / name], OVER_REFERENCE)
-        assert (result.output.strip(), set(result.calls)) == (output, routines), name
+        assert result.output.strip() == output and routines <= set(result.calls), name
         assert any("pentad" in library for library in needed(folder / name)) != (name in static), name
 
 
@@ -159,6 +160,32 @@ def test_pkg_config(heading, static, prefix, project, recipe):
     check_programs(project, static)
 
 
+def check_only_blas(program, prefix, bits):
+    result = run([program], {"PENTAD_VERBOSE": "1"})
+    assert (result.output.strip(), set(result.calls)) == (f"9 with {bits}-bit integers", {"dgemv", "dasum"})
+    loaded = re.findall(r"(?:blas|pentad)\S* => (\S+)", run(["ldd", program]).output)
+    assert len(loaded) == 2 and all(Path(file).resolve().is_relative_to(prefix) for file in loaded), loaded
+
+
+@pytest.mark.parametrize("bits, options", [
+    (32, ""), (64, "-DBLA_SIZEOF_INTEGER=8 -DCMAKE_C_FLAGS=-DPENTAD_CBLAS_ILP64")])
+def test_findblas_finds_the_library_that_stands_alone(bits, options, prefix, project, recipe):
+    (project / "CMakeLists.txt").write_text(recipe("FindBLAS", "cmake"))
+    shell(recipe("FindBLAS", "sh").replace("-B build", f"-G Ninja -B build {options}"), project, prefix)
+    check_only_blas(project / "build/gemv", prefix, bits)
+
+
+def test_pkg_config_finds_the_libraries_that_stand_alone(prefix, project, recipe):
+    shell(recipe("BLAS through pkg-config", "sh"), project, prefix)
+    check_only_blas(project / "gemv", prefix, 32)
+    check_only_blas(project / "gemv64", prefix, 64)
+
+
+def test_installing_displaces_no_blas(prefix):
+    found = [file for name in ("libblas*", "cblas.h", "blas.pc", "blas64.pc") for file in prefix.rglob(name)]
+    assert len(found) == 5 and {file.parent.name for file in found} == {"pentad"}
+
+
 def test_another_standard_library_is_a_link_error(prefix, project):
     (project / "other.cpp").write_text("""#include <pentad/pentad.hpp>
         int main() {
@@ -186,7 +213,7 @@ def test_without_relinking(prefix, project, recipe):
 def test_python(prefix, project, recipe):
     pytest.importorskip("threadpoolctl")
     result = shell(recipe("Python", "sh"), project, prefix)
-    assert (result.output.strip(), result.threads) == ("500.0", [1])
+    assert (result.output.strip(), set(result.threads), result.calls["dgemm"]) == ("500.0", {1}, 500)
 
 
 def test_providers(prefix, project, recipe):
