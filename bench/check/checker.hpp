@@ -1,17 +1,10 @@
 // Checks a microkernel against the contract in <pentad/kernel.hpp>.
 #pragma once
 
-#include <optional>
-#include <string>
-
+#include "bench/check/trial.hpp"
 #include "bench/panels.hpp"
 
 namespace pentad::bench {
-
-struct kernel_fault {
-    std::string rule;     // its name in docs/command.md
-    std::string message;  // the rule, the smallest failing case and a drawing of the tile, in whole lines
-};
 
 /// The first rule that the microkernel breaks, if any. The kernel runs in a child process, so it may crash or
 /// hang. T is any of the catalog's six types, and this CPU must have the features that the kernel needs.

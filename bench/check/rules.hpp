@@ -33,6 +33,13 @@ inline constexpr rule order{"order", "each sum is one chain of FMAs from +0, and
 inline constexpr rule special_values{"special-values", "Inf and NaN reach exactly the elements they should"};
 inline constexpr rule flags{"flags", "idle lanes raise no floating-point flag"};
 inline constexpr rule completion{"completion", "the kernel returns"};
+
+// For the kernels of levels 1 and 2.
+inline constexpr rule lengths{"lengths", "the result is right for every length, flag and form of storage"};
+inline constexpr rule placement{"placement", "the bits depend on no address, step or leading dimension"};
+inline constexpr rule unread_y{"beta-zero", "y is not read when beta is 0"};
+inline constexpr rule operand_bounds{"operand-bounds", "nothing outside an operand is read or written"};
+inline constexpr rule constant_inputs{"constant-inputs", "an input is not written"};
 }  // namespace rules
 
 /// Where C lies. The panels touch an unreadable page too: at their start for `after_guard`, else at their

@@ -1,31 +1,17 @@
 // Makes one call to a kernel amid guard pages, and judges what it did.
 #pragma once
 
-#include <sys/time.h>
-
 #include <cfenv>
 #include <cstring>
 #include <optional>
 
 #include "bench/check/guarded.hpp"
 #include "bench/check/tile_data.hpp"
+#include "bench/check/trial.hpp"
 #include "bench/panels.hpp"
 #include "bench/text.hpp"
 
 namespace pentad::bench {
-
-struct violation {
-    const rule* broken;
-    std::string detail;  // whole lines
-};
-
-inline constexpr int patience_seconds = 1;
-
-/// Raises SIGPROF after this much CPU time, which a busy machine does not stretch. Zero cancels it.
-inline void set_watchdog(int seconds) {
-    const itimerval limit{.it_interval = {}, .it_value = {.tv_sec = seconds, .tv_usec = 0}};
-    setitimer(ITIMER_PROF, &limit, nullptr);
-}
 
 template <class T>
 class test_bed {

@@ -11,6 +11,7 @@
 #include "bench/shapes/generate.hpp"
 #include "bench/shapes/shape_file.hpp"
 #include "config/cpu.hpp"
+#include "kernels/vector_kernels.hpp"
 
 namespace pentad::bench {
 namespace {
@@ -107,10 +108,13 @@ private:
 };
 
 std::string plan_text(const shape& call, const context& where) {
-    if (call.level() < 3) return "vector";
+    const char* vectors = detail::config_of(where).vectors->name;
+    if (call.level() < 3) return join("vector, ", vectors);
     const explanation plan = explain_shape(call, where);
     if (plan.path.empty()) return "served by " + plan.provider;
-    const std::string tile = join(plan.path, ", ", plan.kernel, ' ', plan.mr, 'x', plan.nr, ", ");
+    const std::string kernel =
+        plan.path == "vector" ? vectors : join(plan.kernel, ' ', plan.mr, 'x', plan.nr);
+    const std::string tile = join(plan.path, ", ", kernel, ", ");
     if (call.batch > 1) return tile + "for one item";
     return join(tile, plan.threads, plan.threads == 1 ? " thread" : " threads");
 }
@@ -155,6 +159,7 @@ void race_microkernels(table& results, const kernel_choice& kernels, const race_
 
 int bench_command(const bench_options& wanted) {
     unsetenv("PENTAD_VERBOSE");  // it may be left over from making the log that is to be replayed
+    unsetenv("PENTAD_OVERLAY");  // here the overlay has no host to pass calls to
     if (wanted.offset % 8 != 0) throw input_error(join("--offset is a multiple of 8, not ", wanted.offset));
     load_topology_without_plugins();
     const kernel_choice kernels(wanted.kernel);

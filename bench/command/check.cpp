@@ -1,22 +1,24 @@
 #include "bench/check/checker.hpp"
+#include "bench/check/vector_checker.hpp"
 #include "bench/command/commands.hpp"
 #include "bench/command/kernel_choice.hpp"
 #include "bench/text.hpp"
 #include "config/cpu.hpp"
 
 namespace pentad::bench {
+namespace {
 
-int check_command(const std::string& kernel) {
-    int passed = 0;
-    int failed = 0;
-    int skipped = 0;
-    kernel_choice(kernel).for_each([&](const auto& each) {
-        print(format("%-28s %2d x %-2d  ", each.name, each.mr, each.nr));
-        if (!detail::is_runnable(each.needs)) {
+struct outcomes {
+    int passed = 0, failed = 0, skipped = 0;
+
+    void add(const char* name, const std::string& kind, cpu_features needs,
+             const std::function<std::optional<kernel_fault>()>& check) {
+        print(format("%-28s %-7s  ", name, kind));
+        if (!detail::is_runnable(needs)) {
             ++skipped;
-            print(join("skipped: this CPU lacks ",
-                       detail::feature_names(detail::missing_features(each.needs)), '\n'));
-        } else if (const auto fault = check_kernel(each)) {
+            print(join("skipped: this CPU lacks ", detail::feature_names(detail::missing_features(needs)),
+                       '\n'));
+        } else if (const auto fault = check()) {
             ++failed;
             print(replaced("FAILED\n" + fault->message.substr(0, fault->message.size() - 1), "\n", "\n  ") +
                   '\n');
@@ -24,9 +26,24 @@ int check_command(const std::string& kernel) {
             ++passed;
             print("ok\n");
         }
-    });
-    print(join(passed, " passed, ", failed, " failed, ", skipped, " skipped\n"));
-    return failed > 0 ? exit_failed : 0;
+    }
+};
+
+}  // namespace
+
+int check_command(const std::string& kernel) {
+    outcomes all;
+    const detail::vector_set* chosen = vector_set_named(kernel);
+    if (chosen == nullptr)
+        kernel_choice(kernel).for_each([&](const auto& each) {
+            all.add(each.name, format("%2d x %-2d", each.mr, each.nr), each.needs,
+                    [&] { return check_kernel(each); });
+        });
+    for (const detail::vector_set* each : detail::vector_catalog())
+        if (kernel.empty() || each == chosen)
+            all.add(each->name, "vectors", each->needs, [&] { return check_vector_set(*each); });
+    print(join(all.passed, " passed, ", all.failed, " failed, ", all.skipped, " skipped\n"));
+    return all.failed > 0 ? exit_failed : 0;
 }
 
 }  // namespace pentad::bench

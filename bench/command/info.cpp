@@ -7,6 +7,7 @@
 #include "config/topology.hpp"
 #include "frame/api/internal.hpp"
 #include "frame/runtime/thread_count.hpp"
+#include "kernels/vector_kernels.hpp"
 
 namespace pentad::bench {
 namespace {
@@ -55,6 +56,7 @@ std::string text_of(const facts& here) {
          size_text(machine.caches.l3));
     line("Config", here.tuning.name, here.tuning.portable_bits ? ", with portable bits" : "",
          " (this CPU can run ", listed(here.runnable_configs), ')');
+    line("Vectors", here.tuning.vectors->name, ", for levels 1 and 2");
     line("Threads", num_threads(), ", from ", detail::thread_count_source());
     line("Providers", listed(here.providers));
     if (const std::string changed = detail::thresholds_text(here.tuning.planner); !changed.empty())
@@ -110,6 +112,7 @@ json json_of(const facts& here) {
         {"providers", here.providers},
         {"kernels", json::object(kernels)},
         {"methods", json::object(methods)},
+        {"vectors", here.tuning.vectors->name},
         {"thresholds", json::object(thresholds)},
     });
 }

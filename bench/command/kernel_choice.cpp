@@ -9,8 +9,17 @@
 
 namespace pentad::bench {
 
+const detail::vector_set* vector_set_named(std::string_view name) {
+    for (const detail::vector_set* each : detail::vector_catalog())
+        if (each->name == name) return each;
+    return nullptr;
+}
+
 kernel_choice::kernel_choice(const std::string& name_or_path) {
     if (name_or_path.empty()) return;
+    if (vector_set_named(name_or_path) != nullptr)
+        throw input_error(name_or_path +
+                          " is for levels 1 and 2, so only check takes it; PENTAD_CONFIG puts it to use");
     const detail::config& usual = detail::default_config();
     std::string names;
     for_each_type([&]<class T>(T, element type) {

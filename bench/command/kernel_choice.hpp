@@ -8,6 +8,9 @@
 
 namespace pentad::bench {
 
+/// Null unless a set of kernels for levels 1 and 2 has this name.
+const detail::vector_set* vector_set_named(std::string_view name);
+
 class kernel_choice {
 public:
     /// A built-in kernel's name, or a shared object. When it is empty, nothing is chosen.

@@ -133,10 +133,11 @@ int dispatch(int argc, char** argv) {
     const CLI::App* bench = add_bench(app, to_bench);
 
     std::string kernel;
-    CLI::App* check = add_command(app, "check", "Verify microkernels against their contract", R"(
+    CLI::App* check = add_command(app, "check", "Verify kernels against their contract", R"(
     pentad check                     every built-in kernel that this CPU can run
     pentad check --kernel my.so
-    pentad check --kernel portable_dgemm)");
+    pentad check --kernel portable_dgemm
+    pentad check --kernel portable_vectors)");
     add_kernel_option(check, kernel);
 
     tune_options to_tune;

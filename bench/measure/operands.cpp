@@ -147,9 +147,19 @@ operands::operands(const shape& of, std::size_t offset)
     b.fill(2);
     c.fill(3);
     if (call.is_triangular()) change_diagonal(call, a, [](std::complex<double> x) { return x + 1.5; });
-    // Sizes that differ only in the last place would leave the answer to each library's rounding.
-    if (call.does(action::search)) b.set(random_numbers(4).below(call.m), 0, {-1.25, 1});
+    if (call.does(action::search)) b.set(random_numbers(4).below(call.m), 0, clear_winner);
     set_scalars({0.75, -0.5}, {-0.625, 0.25}, 0.6, 0.8);
+}
+
+const matrix& operands::holder_of(char name) const {
+    if (name == 'A') return call.does(action::update) ? c : a;
+    if (name == 'x') return call.overwrites_x() ? c : b;
+    return call.does(action::dot, action::update) ? a : c;
+}
+
+void* operands::start_of(char name) const {
+    const matrix& holder = holder_of(name);
+    return holder.column(name == 'y' ? holder.size.cols - 1 : 0);
 }
 
 void operands::set_scalars(std::complex<double> alpha, std::complex<double> beta, double cosine,

@@ -61,6 +61,10 @@ struct position {
 /// Where element (i, j) of A is kept. Null if it lies outside the band or the triangle of a level-2 call.
 std::optional<position> stored_at(const shape& call, index_t i, index_t j);
 
+/// One element of the vector that i?amax searches has this value. Were the two largest to differ only in the
+/// last place, the answer would depend on each library's rounding.
+inline constexpr std::complex<double> clear_winner{-1.25, 1};
+
 struct operands {
     /// Each matrix starts `offset` bytes past a cache line.
     operands(const shape& of, std::size_t offset);
@@ -70,6 +74,10 @@ struct operands {
     void make_repeatable();
 
     std::complex<double> scalar(scalar_name which) const { return scalars(0, static_cast<index_t>(which)); }
+
+    /// Below level 3, where the argument 'A', 'x' or 'y' is kept.
+    const matrix& holder_of(char name) const;
+    void* start_of(char name) const;
 
     shape call;
     matrix a, b, c, scalars;

@@ -47,17 +47,9 @@ void add_row_major_flags(argument_list& list, const shape& call) {
 }
 
 void add_operand(argument_list& list, const operands& x, char name) {
-    const shape& call = x.call;
-    if (name == 'A') {
-        const matrix& a = call.does(action::update) ? x.c : x.a;
-        list.add_address(a.data());
-        if (!call.is_packed()) list.add_integer(a.size.ld);
-        return;
-    }
-    if (name == 'x') list.add_address((call.overwrites_x() ? x.c : x.b).data());
-    else if (call.does(action::dot, action::update)) list.add_address(x.a.data());
-    else list.add_address(x.c.column(x.c.size.cols - 1));
-    list.add_integer(1);
+    list.add_address(x.start_of(name));
+    if (name != 'A') list.add_integer(1);
+    else if (!x.call.is_packed()) list.add_integer(x.holder_of(name).size.ld);
 }
 
 void add_argument(argument_list& list, const operands& x, std::string_view name) {

@@ -28,7 +28,7 @@ wide element_of_a(const operands& x, index_t i, index_t j) {
 wide product(const operands& x, const matrix& vector, index_t i) {
     const shape& call = x.call;
     const bool transposes = call.transposes();
-    const bool conjugates = call.flag('a') == 'C' || call.flag('a') == 'R';
+    const bool conjugates = call.conjugates();
     const index_t reach = call.is_band() ? call.k : std::max(call.m, call.n);
     wide sum = 0;
     for (index_t p = std::max<index_t>(i - reach, 0); p < std::min(i + reach + 1, vector.size.rows); ++p)
@@ -48,7 +48,7 @@ wide updated_element(const operands& x, index_t i, index_t j) {
     const shape& call = x.call;
     wide sum = present_element(x, i, j);
     if (!stored_at(call, i, j)) return sum;
-    const bool conjugates = call.is_hermitian() || call.kind->name.ends_with('c');
+    const bool conjugates = call.conjugates();
     const wide alpha = x.scalar(scalar_name::alpha);
     const matrix& y = call.takes("y") ? x.a : x.b;
     sum += alpha * at(x.b, i) * conjugated_if(conjugates, at(y, j));
@@ -61,7 +61,7 @@ long double size_of(wide x) { return std::abs(x.real()) + std::abs(x.imag()); }
 
 wide reduction(const operands& x) {
     const shape& call = x.call;
-    const bool conjugates = call.kind->name.ends_with('c');
+    const bool conjugates = call.conjugates();
     wide sum = call.takes("alpha") ? x.scalar(scalar_name::alpha) : 0;
     for (index_t i = 0; i < call.m; ++i) {
         const wide each = at(x.b, i);

@@ -112,8 +112,12 @@ std::vector<sample> samples_of(const shape& call) {
     const index_t last = call.batch - 1;
     const auto [m, n] =
         call.does(action::update) ? std::pair{call.m, call.n} : std::pair{call.c().rows, call.c().cols};
-    if (m * n * call.batch == 1) return {{0, 0, 0}};
-    std::vector<sample> all{{0, 0, 0}, {m - 1, 0, 0}, {0, n - 1, last}, {m - 1, n - 1, last}};
+    std::vector<sample> all;
+    if (call.level() < 3 && m * n <= std::max<index_t>(affordable_terms / call.depth(), 1)) {
+        for (index_t place = 0; place < m * n; ++place) all.push_back({place % m, place / m, 0});
+        return all;
+    }
+    all = {{0, 0, 0}, {m - 1, 0, 0}, {0, n - 1, last}, {m - 1, n - 1, last}};
     random_numbers random(4);
     for (index_t left = std::clamp<index_t>(affordable_terms / call.depth(), 4, 200); left > 0; --left)
         all.push_back({random.below(m), random.below(n), random.below(call.batch)});
@@ -153,8 +157,9 @@ std::string verify(const operands& x, const timed_call& call, const finishing& f
     const char* remark = x.call.is(operation::trsm)   ? " of the solution times A"
                          : x.call.does(action::solve) ? ", from A times the solution,"
                                                       : "";
+    const tolerance limit(x);
     for (const sample& at : samples)
-        if (const value result = exact.found(at.i, at.j, at.item); !tolerance(x).allows(result, at.wanted))
+        if (const value result = exact.found(at.i, at.j, at.item); !limit.allows(result, at.wanted))
             return join(name_of(x.call, at.i, at.j), remark, " is ", describe(result), ", but should be ",
                         describe(at.wanted));
     return {};

@@ -10,6 +10,7 @@ namespace {
 
 constexpr const char* no_calls = R"(pentad: no call reached Pentad. The likely causes:
   - The program made no BLAS call, or only Fortran's complex dot products, which stay with its own BLAS.
+  - It made no level-3 call, and PENTAD_OVERLAY is level3.
   - Its BLAS is linked statically, or its kernels are its own (Eigen, oneDNN, PyTorch).
   - It calls only a LAPACK that keeps its BLAS calls to itself, as those of OpenBLAS and MKL do.
   - It looks its BLAS up by handle, as Julia does, or under names that Pentad does not export.

@@ -22,7 +22,7 @@ inline constexpr prefix_list blas_types{"s", "d", "c", "z"};
 inline constexpr prefix_list real_types{"s", "d"};
 inline constexpr prefix_list complex_types{"", "", "c", "z"};
 
-/// What a routine of level 1 or 2 does.
+/// What a routine of level 1 does, and from `product` on, one of level 2.
 enum class action : std::uint8_t {
     none,
     dot,
@@ -77,10 +77,9 @@ inline constexpr std::array routines{
     routine{"trmm", blas_types, "suad", operation::trmm},
     routine{"trsm", blas_types, "suad", operation::trsm},
 
-    // The BLAS has no complex symv, syr or syr2, but Pentad's C++ interface has, and logs them.
     level_2("gemv", blas_types, "a", action::product, "m n alpha A x beta y"),
     level_2("gbmv", blas_types, "a", action::product, "m n kl ku alpha A x beta y"),
-    level_2("symv", blas_types, "u", action::product, "n alpha A x beta y"),
+    level_2("symv", real_types, "u", action::product, "n alpha A x beta y"),
     level_2("sbmv", real_types, "u", action::product, "n k alpha A x beta y"),
     level_2("spmv", real_types, "u", action::product, "n alpha A x beta y"),
     level_2("hemv", complex_types, "u", action::product, "n alpha A x beta y"),
@@ -95,11 +94,11 @@ inline constexpr std::array routines{
     level_2("ger", real_types, "", action::update, "m n alpha x y A"),
     level_2("geru", complex_types, "", action::update, "m n alpha x y A"),
     level_2("gerc", complex_types, "", action::update, "m n alpha x y A"),
-    level_2("syr", blas_types, "u", action::update, "n alpha x A"),
+    level_2("syr", real_types, "u", action::update, "n alpha x A"),
     level_2("spr", real_types, "u", action::update, "n alpha x A"),
     level_2("her", complex_types, "u", action::update, "n real_alpha x A"),
     level_2("hpr", complex_types, "u", action::update, "n real_alpha x A"),
-    level_2("syr2", blas_types, "u", action::update, "n alpha x y A", 2),
+    level_2("syr2", real_types, "u", action::update, "n alpha x y A", 2),
     level_2("spr2", real_types, "u", action::update, "n alpha x y A", 2),
     level_2("her2", complex_types, "u", action::update, "n alpha x y A", 2),
     level_2("hpr2", complex_types, "u", action::update, "n alpha x y A", 2),

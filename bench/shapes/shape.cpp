@@ -49,6 +49,11 @@ char shape::flag(char role) const {
     return position == std::string_view::npos ? 'N' : flags[position];
 }
 
+bool shape::conjugates() const {
+    return flag('a') == 'C' || flag('a') == 'R' || kind->name.ends_with('c') ||
+           (does(action::update) && is_hermitian());
+}
+
 index_t shape::depth() const {
     if (is_sided()) return flag('s') == 'L' ? m : n;
     if (level() == 3) return k;

@@ -36,13 +36,13 @@ struct shape {
     /// Whether this is one of `routine::arguments`.
     bool takes(std::string_view argument) const;
 
-    int level() const { return does(action::none) ? 3 : takes("A") ? 2 : 1; }
+    int level() const { return does(action::none) ? 3 : kind->does >= action::product ? 2 : 1; }
     bool is_sided() const { return kind->flags.starts_with('s'); }
     bool is_general() const { return kind->name[0] == 'g'; }
     bool is_triangular() const { return kind->name[0] == 't'; }
     bool is_hermitian() const { return kind->name[0] == 'h'; }
-    bool is_band() const { return takes("A") && kind->name[1] == 'b'; }
-    bool is_packed() const { return takes("A") && kind->name[1] == 'p'; }
+    bool is_band() const { return level() == 2 && kind->name[1] == 'b'; }
+    bool is_packed() const { return level() == 2 && kind->name[1] == 'p'; }
     bool updates_triangle() const { return level() == 3 && kind->flags.starts_with('u'); }
     bool returns_value() const { return does(action::dot, action::norm, action::sum, action::search); }
     bool overwrites_x() const { return is_triangular() || does(action::scale, action::swap, action::rotate); }
@@ -52,6 +52,8 @@ struct shape {
     char flag(char role) const;
     /// Whether A's flag transposes it. R only conjugates.
     bool transposes() const { return flag('a') == 'T' || flag('a') == 'C'; }
+    /// Below level 3: whether A is conjugated in a product, x in a dot product, or y in an update.
+    bool conjugates() const;
     /// The length of the longest sum.
     index_t depth() const;
     /// At level 2, the stored diagonals on each side of the main one.

@@ -68,9 +68,12 @@ std::string transposition_in(const std::string& cell) {
     return words.size() == 1 && is_among(words.front(), " false no 0 ") ? "N" : cell;
 }
 
-/// Fills in the sizes that a routine of level 1 or 2 has no use for, so that none is taken for another.
-void complete_sizes(const shape& call, std::string& rows, std::string& cols, std::string& diagonals) {
-    if (rows.empty() && !call.is_general()) std::swap(rows, cols);
+/// Fills in the sizes that a routine of level 1 or 2 has no use for, so that none is taken for another. A
+/// length may stand under n, as the BLAS has it, but a 1 there is a log's, whose length was under m.
+void complete_sizes(const shape& call, bool has_m, std::string& rows, std::string& cols,
+                    std::string& diagonals) {
+    if (rows.empty() && !call.is_general() && (call.level() == 2 || cols != "1" || !has_m))
+        std::swap(rows, cols);
     if (cols.empty() && !call.is_general()) cols = call.level() == 1 ? "1" : rows;
     if (diagonals.empty() && !call.is_band()) diagonals = "0";
     if (rows.empty() || cols.empty() || diagonals.empty()) throw input_error("a size is missing");
@@ -216,7 +219,7 @@ shape shape_table::shape_in(const std::vector<std::string>& cells) const {
     const std::vector<std::string> name = words_of(parts[routine]);
     if (shape call;
         parts[size].empty() && !name.empty() && set_routine(call, name.front()) && call.level() < 3)
-        complete_sizes(call, parts[m], parts[n], parts[k]);
+        complete_sizes(call, has(m), parts[m], parts[n], parts[k]);
     const auto lacks = [&](column wanted) { return has(wanted) && parts[wanted].empty(); };
     const int missing = parts[size].empty() ? lacks(m) + lacks(n) + lacks(k) : 0;
     if (missing > 1 || (missing == 1 && lacks(n))) throw input_error("a size is missing");

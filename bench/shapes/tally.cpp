@@ -8,12 +8,16 @@
 namespace pentad::bench {
 namespace {
 
-/// What follows the key, up to the next space.
-std::string_view value_of(std::string_view key, std::string_view fields) {
-    const std::size_t at = fields.find(key);
-    if (at == std::string_view::npos) return {};
-    fields.remove_prefix(at + key.size());
-    return fields.substr(0, fields.find(' '));
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+/// Where the last words of the text begin.
+std::size_t start_of_last(int words, std::string_view text) {
+    std::size_t start = text.size();
+    for (; words > 0; --words) {
+        while (start > 0 && is_blank(text[start - 1])) --start;
+        while (start > 0 && !is_blank(text[start - 1])) --start;
+    }
+    return start;
 }
 
 std::string plan_in(std::string_view fields) {
@@ -26,22 +30,22 @@ std::string plan_in(std::string_view fields) {
 
 }  // namespace
 
+// `pentad run --report` must keep up with a program that makes nothing but tiny calls, so this makes one
+// pass.
 std::optional<logged_call> pentad_call(std::string_view line) {
     const std::size_t mark = line.find(" # path=");
     if (mark == std::string_view::npos) return std::nullopt;
     // The program may have left a line of its own unfinished, so the words are counted from the right.
     constexpr int shape_words = 5;
-    std::string_view before = line.substr(0, mark);
-    for (int word = 0; word < shape_words; ++word) {
-        before = before.substr(0, before.find_last_not_of(" \t") + 1);
-        before = before.substr(0, before.find_last_of(" \t") + 1);
+    const std::size_t start = start_of_last(shape_words, line.substr(0, mark));
+    logged_call logged{std::string(line.substr(start, mark - start)), 0, line.substr(mark)};
+    for (std::string_view rest = logged.fields; !rest.empty();) {
+        const std::string_view field = rest.substr(0, rest.find(' ', 1));
+        rest.remove_prefix(field.size());
+        if (field.starts_with(" batch=") || field.starts_with(" kl=")) logged.call += field;
+        if (constexpr std::string_view key = " time="; field.starts_with(key))
+            std::from_chars(field.begin() + key.size(), field.end(), logged.seconds);
     }
-    logged_call logged{std::string(line.substr(before.size(), mark - before.size())), 0, line.substr(mark)};
-    for (const std::string_view option : {" batch=", " kl="})
-        if (const std::string_view value = value_of(option, logged.fields); !value.empty())
-            logged.call.append(option).append(value);
-    const std::string_view microseconds = value_of(" time=", logged.fields);
-    std::from_chars(microseconds.begin(), microseconds.end(), logged.seconds);
     logged.seconds *= 1e-6;
     return logged;
 }

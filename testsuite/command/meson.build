@@ -5,6 +5,12 @@ search_test = executable('search_test', 'search_test.cpp',
   override_options: test_options)
 test('tune search', search_test, timeout: test_timeout)
 
+vector_checker_test = executable('vector_checker_test', 'vector_checker_test.cpp',
+  dependencies: [gtest_dep, checker_dep, api_dep],
+  link_with: workbench_lib,
+  override_options: test_options)
+test('vector checker', vector_checker_test, timeout: test_timeout)
+
 outside_kernel = shared_module('outside_kernel', 'outside_kernel.cpp',
   include_directories: public_includes, name_prefix: '', override_options: ['optimization=1'])
 faulty_blas = shared_module('faulty_blas', 'faulty_blas.cpp')

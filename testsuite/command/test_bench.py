@@ -35,7 +35,12 @@ class Bench(CommandTest):
         rows = self.bench("--against", "blis", "--offset", 8, *shapes)["rows"]
         self.assertEqual([row["label"] for row in rows], shapes)
         for row in rows:
-            self.assertGreater(row["results"]["blis"]["gflops"], 0, row)
+            self.assertGreater(row["ratio"], 0, row)
+
+    def test_levels_1_and_2_are_timed_whatever_the_overlay_is_told(self):
+        (row,) = self.bench("daxpy 9", PENTAD_OVERLAY="level3", PENTAD_CONFIG="portable")["rows"]
+        self.assertIn("gflops", row["results"]["pentad"])
+        self.assertEqual(row["plan"], "vector, portable_vectors")
 
     def test_a_wrong_result_of_each_kind_is_named(self):
         wrong = {

@@ -52,14 +52,21 @@ class Check(CommandTest):
 
     def test_every_builtin_kernel_that_can_run_passes(self):
         output = self.pentad("check").stdout
-        for kernel in json.loads(self.pentad("info", "--json").stdout)["kernels"].values():
-            self.assertRegex(output, rf"(?m)^{kernel['name']} .* ok$")
+        facts = json.loads(self.pentad("info", "--json").stdout)
+        for name in [kernel["name"] for kernel in facts["kernels"].values()] + [facts["vectors"]]:
+            self.assertRegex(output, rf"(?m)^{name} .* ok$")
         self.assertIn(" 0 failed", output)
 
     def test_a_builtin_kernel_by_name(self):
         self.assertIn(
             "1 passed, 0 failed, 0 skipped", self.pentad("check", "--kernel", "portable_i8gemm").stdout
         )
+
+    def test_a_set_of_vector_kernels_by_name(self):
+        kernel = ("--kernel", "portable_vectors")
+        self.assertRegex(self.pentad("check", *kernel).stdout, r"^portable_vectors .* ok\n1 passed, 0 failed")
+        for command in ("bench", "tune"):
+            self.assert_refused("is for levels 1 and 2, so only check takes it", command, *kernel)
 
     def test_sound_kernels_pass_from_a_bare_file_name(self):
         shutil.copy(KERNEL, self.folder / "my.so")

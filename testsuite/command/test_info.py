@@ -16,6 +16,8 @@ class Info(CommandTest):
         self.assertEqual(list(facts["kernels"]), ["s", "d", "c", "z", "bf16", "i8"])
         text = self.pentad("info", **variables).stdout
         self.assertIn(facts["cpu"]["name"], text)
+        self.assertEqual(facts["vectors"], "portable_vectors")
+        self.assertRegex(text, r"Vectors +portable_vectors")
         self.assertRegex(text, r"d +{name} +{mr} x {nr} +{mc} +{kc} +{nc} ".format(**facts["kernels"]["d"]))
 
     def test_it_names_each_method_with_the_kernel_first(self):

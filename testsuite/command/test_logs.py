@@ -75,6 +75,15 @@ BENCHDNN_LISTS = {
 
 
 class Pentad(ShapeFileTest):
+    def test_levels_1_and_2(self):
+        tail = "# path=vector threads=1 provider=pentad time"
+        self.assert_read(
+            f"izamax - 9 1 0 {tail}=1.000us\nddot - 0 1 0 {tail}=9.000us\n"
+            f"zgbmv R 8 9 5 {tail}=3.000us kl=0\nzgbmv R 8 9 5 {tail}=4.000us kl=5\n"
+            f"izamax - 9 1 0 {tail}=1.000us\n",
+            ["zgbmv R 8 9 5 kl=5", "zgbmv R 8 9 5 kl=0", "izamax - 9 1 0  # 2 calls"],
+        )
+
     def test_a_log_is_grouped_and_sorted_by_time(self):
         log = (
             f"step 1 of 2\n100\ndgemm NT 9 6 4 {TAIL} time=1.000us\nsgemm NN 0 5 5 {TAIL} time=9.000us\n"

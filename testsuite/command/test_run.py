@@ -6,7 +6,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from harness import PENTAD, CommandTest
+from harness import PENTAD, CommandTest, vector_shapes
 
 # It links no BLAS, so only the overlay can supply dgemm_.
 CLIENT = """
@@ -66,6 +66,17 @@ for size in range(1, 31):
         calls = self.calls_in(full)
         self.assertEqual(len(calls), 12 + 360)
         self.assertEqual((calls["zgemm"], calls["ssymm"], calls["dgemm NN 7 7 7"]), (60, 30, 2))
+
+    def test_every_routine_of_levels_1_and_2_is_reported_as_the_shape_that_was_called(self):
+        # bench clears the setting for the log, but not the report's own.
+        shapes = vector_shapes("sdcz", 7, 5, 3)
+        shapes = [s for s in shapes if s[1] != "t" or s.split()[1] in ("LNN", "UTU", "LRN", "UCN")]
+        bench = (PENTAD, "bench", "--rounds", 1, "--threads", 1, *shapes)
+        report = self.pentad("run", "--report-all", *bench, TMPDIR=str(self.folder)).stderr
+        routines, reported = map(self.calls_in, report.split("\n\n"))
+        self.assertEqual(set(reported), set(shapes))
+        self.assertEqual(set(routines), {shape.split()[0] for shape in shapes})
+        self.assertNotIn("left out", report)
 
     def test_space_does_not_grow_with_the_calls_and_none_is_lost(self):
         script = """

@@ -127,7 +127,7 @@ class Shapes(ShapeFileTest):
             ["ddot - 9 1 0", "daxpy - 9 1 0", "dsymv U 4 4 0", "dgemv T 4 5 0", "dtbsv LNN 9 9 2",
              "dgbmv N 8 9 5 kl=1"],
         )
-        for row in ("dgemv,N,,5,,", "dtbsv,LNN,9,9,,", "ddot,,,,0,"):
+        for row in ("dgemv,N,,5,,", "dtbsv,LNN,9,9,,", "ddot,,,,0,", "ddot,-,,1,0,"):
             self.assert_unread(header + row, "line 2: a size is missing")
         self.assert_unread("routine,m,n,k,incx\n", "'incx' is not a known column")
 
