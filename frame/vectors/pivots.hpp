@@ -11,7 +11,8 @@ namespace pentad::detail {
 
 /// Scaled first, because |d|^2 overflows or vanishes long before d does.
 template <class T>
-pivot<T> invert(T d) {
+pivot<T> invert(const T& diagonal) {
+    T d = diagonal;
     using real = real_t<T>;
     using limits = std::numeric_limits<real>;
     const real size = std::max(std::abs(d.real()), std::abs(d.imag()));

@@ -35,11 +35,11 @@ struct column_group {
 
     T* top[Columns];
 
-    PENTAD_INLINE explicit column_group(column_cursor<T>& next) {
+    explicit column_group(column_cursor<T>& next) {
         PENTAD_UNROLL
         for (int j = 0; j < Columns; ++j) top[j] = opaque(next.take());
     }
-    PENTAD_INLINE column_group(const column_matrix<T>& a, index_t row, index_t col) {
+    column_group(const column_matrix<T>& a, index_t row, index_t col) {
         column_cursor<T> next(a, row, col);
         *this = column_group(next);
     }
@@ -48,7 +48,7 @@ struct column_group {
     struct weights {
         factor<Isa, T> of[Columns];
 
-        PENTAD_INLINE weights(stepped<const T> x, bool conjugates_a) {
+        weights(stepped<const T> x, bool conjugates_a) {
             PENTAD_UNROLL
             for (int j = 0; j < Columns; ++j) {
                 of[j] = factor<Isa, T>::of(element::at(x.at(j)), conjugates_a);
@@ -60,7 +60,7 @@ struct column_group {
 
     /// The weighted sum of the columns, over one run of rows.
     template <class N, int MV>
-    PENTAD_INLINE tile<N, MV, 1> weighted(run<N, MV> /*rows*/, index_t at, const weights& x) const {
+    tile<N, MV, 1> weighted(run<N, MV> /*rows*/, index_t at, const weights& x) const {
         auto sums = tile<N, MV, parts<T>>::zero();
         PENTAD_UNROLL
         for (int j = 0; j < Columns; ++j) {
@@ -73,35 +73,33 @@ struct column_group {
     }
 
     template <int Count>
-    PENTAD_INLINE void add_to_dots(dot_chains& chains, place<V, Count> read, const T* x) const {
+    void add_to_dots(dot_chains& chains, place<V, Count> read, const T* x) const {
         const auto lanes = read(x);
         PENTAD_UNROLL
         for (int j = 0; j < Columns; ++j) add_to_dot<T>(chains, j, read(top[j]), lanes);
     }
 
     /// y = alpha A x + beta y, over m rows.
-    PENTAD_INLINE void add(index_t m, const T& alpha, stepped<const T> x, const T& beta, T* y,
+    void add(index_t m, const T& alpha, stepped<const T> x, const T& beta, T* y,
                            bool conjugates_a) const {
         const weights held(x, conjugates_a);
-        const bool adds = only_adds(alpha, beta);
         for_each_run<Isa, T, 4 / parts<T>>(
-            m, [&]<class N, int MV>(run<N, MV> rows, index_t at) PENTAD_INLINE_LAMBDA {
-                weighted(rows, at, held).fold_into(reals(y) + at, 0, (MV - 1) * N::lanes, alpha, beta, adds);
+            m, [&]<class N, int MV>(run<N, MV> rows, index_t at) {
+                weighted(rows, at, held).scale_into(reals(y) + at, 0, (MV - 1) * N::lanes, alpha, beta);
             });
     }
 
     /// y = alpha A' x + beta y, over m rows.
-    PENTAD_INLINE void dot(index_t m, const T& alpha, const T* x, const T& beta, T* y,
+    void dot(index_t m, const T& alpha, const T* x, const T& beta, T* y,
                            bool conjugates_a) const {
         constexpr int count = Columns * parts<T>;
-        const auto step = [&](dot_chains& chains, auto read)
-                              PENTAD_INLINE_LAMBDA { add_to_dots(chains, read, x); };
+        const auto step = [&](dot_chains& chains, auto read) { add_to_dots(chains, read, x); };
         fold_dots(reduce<Isa, T, (count == 1 ? 4 : 8 / count), count>(m, step), alpha, beta, y, conjugates_a);
     }
 
-    PENTAD_INLINE static void fold_dots(const column<segment_of<V>, Columns * parts<T>>& chains,
+    static void fold_dots(const column<segment_of<V>, Columns * parts<T>>& chains,
                                         const T& alpha, const T& beta, T* y, bool conjugates_a) {
-        [&]<class N, int MV>(const tile<N, MV, 1>& totals) PENTAD_INLINE_LAMBDA {
+        [&]<class N, int MV>(const tile<N, MV, 1>& totals) {
             totals.scale_into(reals(y), 0, (MV - 1) * N::lanes, alpha, beta);
         }(dot_totals<T>(chains, conjugates_a));
     }
@@ -121,7 +119,7 @@ struct rows_beside {
 /// the right. Columns that are left over come singly, where the triangle is shortest. So do those of a band,
 /// which have few rows in common.
 template <int Columns, class T, class Step>
-PENTAD_INLINE void for_each_group(const column_matrix<T>& a, part stored, bool from_left, const Step& step) {
+void for_each_group(const column_matrix<T>& a, part stored, bool from_left, const Step& step) {
     const bool is_band = stored == part::upper ? a.top > 1 - a.cols : a.bottom < a.rows;
     const index_t grouped = is_band ? 0 : a.cols & -Columns;
     const index_t groups_start = (stored == part::upper) == from_left ? a.cols - grouped : 0;

@@ -12,22 +12,22 @@ struct elementwise {
     using input = stepped<const T>;
     using output = stepped<T>;
 
-    static void copy(index_t n, input x, output y, bool conjugates_x) noexcept {
-        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) PENTAD_INLINE_LAMBDA {
+    [[gnu::flatten]] static void copy(index_t n, input x, output y, bool conjugates_x) noexcept {
+        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) {
             load<V, MV>(from, conjugates_x).store(to);
         });
     }
 
-    static void swap(index_t n, output x, output y) noexcept {
-        each(n, x, y, []<class V, int MV>(run<V, MV>, real* at_x, real* at_y) PENTAD_INLINE_LAMBDA {
+    [[gnu::flatten]] static void swap(index_t n, output x, output y) noexcept {
+        each(n, x, y, []<class V, int MV>(run<V, MV>, real* at_x, real* at_y) {
             const auto old_y = column<V, MV>::load(at_y);
             column<V, MV>::load(at_x).store(at_y);
             old_y.store(at_x);
         });
     }
 
-    static void scale(index_t n, T alpha, output x, bool mixes) noexcept {
-        each(n, x, x, [=]<class V, int MV>(run<V, MV>, const real*, real* at) PENTAD_INLINE_LAMBDA {
+    [[gnu::flatten]] static void scale(index_t n, T alpha, output x, bool mixes) noexcept {
+        each(n, x, x, [=]<class V, int MV>(run<V, MV>, const real*, real* at) {
             const auto old = column<V, MV>::load(at);
             auto scaled = old * V::broadcast(reals(&alpha)[0]);
             if constexpr (is_complex<T>) {
@@ -37,9 +37,9 @@ struct elementwise {
         });
     }
 
-    static void axpy(index_t n, T alpha, input x, output y) noexcept {
+    [[gnu::flatten]] static void axpy(index_t n, T alpha, input x, output y) noexcept {
         const bool mixes = is_complex<T> && !are_zero(reals(&alpha)[parts<T> - 1]);
-        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) PENTAD_INLINE_LAMBDA {
+        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) {
             const auto terms = column<V, MV>::load(from);
             auto sums = column<V, MV>::load(to);
             sums.add_product(terms, V::broadcast(reals(&alpha)[0]));
@@ -50,15 +50,15 @@ struct elementwise {
         });
     }
 
-    static void axpby(index_t n, T alpha, input x, T beta, output y, bool conjugates_x) noexcept {
-        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) PENTAD_INLINE_LAMBDA {
+    [[gnu::flatten]] static void axpby(index_t n, T alpha, input x, T beta, output y, bool conjugates_x) noexcept {
+        each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) {
             const tile<V, MV, 1> terms = {{load<V, MV>(from, conjugates_x)}};
             terms.scale_into(to, 0, (MV - 1) * V::lanes, alpha, beta);
         });
     }
 
-    static void rotate(index_t n, output x, output y, real xx, real xy, real yx, real yy) noexcept {
-        each(n, x, y, [=]<class V, int MV>(run<V, MV>, real* at_x, real* at_y) PENTAD_INLINE_LAMBDA {
+    [[gnu::flatten]] static void rotate(index_t n, output x, output y, real xx, real xy, real yx, real yy) noexcept {
+        each(n, x, y, [=]<class V, int MV>(run<V, MV>, real* at_x, real* at_y) {
             const auto old_x = column<V, MV>::load(at_x);
             const auto old_y = column<V, MV>::load(at_y);
             auto new_x = old_x * V::broadcast(xx);
@@ -75,7 +75,7 @@ private:
     static constexpr index_t repays_aligning = 32 * Isa::bytes / sizeof(T);
 
     template <class V, int MV>
-    PENTAD_INLINE static column<V, MV> load(const real* from, bool conjugates) {
+    static column<V, MV> load(const real* from, bool conjugates) {
         auto x = column<V, MV>::load(from);
         if (is_complex<T> && conjugates) {
             PENTAD_UNROLL
@@ -90,7 +90,7 @@ private:
 
     /// Calls step(run, place in x, place in y).
     template <class X, class Step>
-    PENTAD_INLINE static void each(index_t n, stepped<X> x, output y, const Step& step) {
+    static void each(index_t n, stepped<X> x, output y, const Step& step) {
         const bool is_contiguous = x.step == 1 && y.step == 1;
         if (!is_contiguous || n >= repays_aligning) {
             const auto to_boundary = -reinterpret_cast<std::uintptr_t>(y.data) % Isa::bytes / sizeof(T);
@@ -100,7 +100,7 @@ private:
             if (!is_contiguous) return;
             n -= singles, x.data += singles, y.data += singles;
         }
-        for_each_run<Isa, T, 4>(n, [&](auto length, index_t at) PENTAD_INLINE_LAMBDA {
+        for_each_run<Isa, T, 4>(n, [&](auto length, index_t at) {
             step(length, reals(x.data) + at, reals(y.data) + at);
         });
     }

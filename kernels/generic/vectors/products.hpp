@@ -9,30 +9,16 @@ namespace {
 template <class Isa, class T>
 struct products {
     static void add_columns(const matrix_vector<T>& p) noexcept {
-        if (!p.is_band) [[likely]]
-            return add_groups<widest_group>(p, 0);
-        for (index_t j = 0; j < p.a.cols; ++j) {
-            const rows_beside rows(p.a, part::whole, j, 1);
-            if (rows.count <= 0) continue;
-            group<1>(p.a, rows.first, j)
-                .add(rows.count, p.alpha, p.x_across.from(j), unity<T>, p.y_down + rows.first, p.conjugate);
-        }
+        p.is_band ? add_band(p) : add_groups<widest_group>(p, 0);
     }
 
     static void dot_columns(const matrix_vector<T>& p) noexcept {
-        if (!p.is_band) [[likely]]
-            return dot_groups<widest_group>(p, 0);
-        for (index_t j = 0; j < p.a.cols; ++j) {
-            const rows_beside rows(p.a, part::whole, j, 1);
-            if (rows.count <= 0) continue;
-            group<1>(p.a, rows.first, j)
-                .dot(rows.count, p.alpha, p.x_down + rows.first, unity<T>, p.y_across.data + j, p.conjugate);
-        }
+        p.is_band ? dot_band(p) : dot_groups<widest_group>(p, 0);
     }
 
-    static void add_mirrored(const matrix_vector<T>& p) noexcept {
+    [[gnu::noinline, gnu::flatten]] static void add_mirrored(const matrix_vector<T>& p) noexcept {
         for_each_group<widest_group / 2>(p.a, p.stored, true,
-                                         [&]<int Columns>(group_of<Columns>, index_t j) PENTAD_INLINE_LAMBDA {
+                                         [&]<int Columns>(group_of<Columns>, index_t j) {
                                              const index_t diagonal = diagonal_row(p.a, p.stored, j);
                                              if (diagonal >= 0 && diagonal < p.a.rows)
                                                  add_diagonal_block<Columns>(p, diagonal, j);
@@ -52,7 +38,7 @@ private:
 
     /// The columns from `first` on, in groups of `Columns` and then in smaller ones.
     template <int Columns>
-    [[gnu::noinline]] static void add_groups(const matrix_vector<T>& p, index_t first) {
+    [[gnu::noinline, gnu::flatten]] static void add_groups(const matrix_vector<T>& p, index_t first) {
         const T alpha = p.alpha;
         column_cursor<T> next(p.a, 0, first);
         for (; first + Columns <= p.a.cols; first += Columns) {
@@ -65,7 +51,7 @@ private:
     }
 
     template <int Columns>
-    [[gnu::noinline]] static void dot_groups(const matrix_vector<T>& p, index_t first) {
+    [[gnu::noinline, gnu::flatten]] static void dot_groups(const matrix_vector<T>& p, index_t first) {
         column_cursor<T> next(p.a, 0, first);
         for (; first + Columns <= p.a.cols; first += Columns)
             group<Columns>(next).dot(p.a.rows, p.alpha, p.x_down, p.beta, p.y_across.data + first,
@@ -75,15 +61,35 @@ private:
         }
     }
 
+    /// The columns of a band have few rows in common, so they come singly.
+    [[gnu::noinline, gnu::flatten]] static void add_band(const matrix_vector<T>& p) {
+        const T alpha = p.alpha;
+        for (index_t j = 0; j < p.a.cols; ++j) {
+            const rows_beside rows(p.a, part::whole, j, 1);
+            if (rows.count <= 0) continue;
+            group<1>(p.a, rows.first, j)
+                .add(rows.count, alpha, p.x_across.from(j), unity<T>, p.y_down + rows.first, p.conjugate);
+        }
+    }
+
+    [[gnu::noinline, gnu::flatten]] static void dot_band(const matrix_vector<T>& p) {
+        for (index_t j = 0; j < p.a.cols; ++j) {
+            const rows_beside rows(p.a, part::whole, j, 1);
+            if (rows.count <= 0) continue;
+            group<1>(p.a, rows.first, j)
+                .dot(rows.count, p.alpha, p.x_down + rows.first, unity<T>, p.y_across.data + j, p.conjugate);
+        }
+    }
+
     /// Reads each element once, for itself and for its mirror image.
     template <int Columns>
-    PENTAD_INLINE static void add_both_ways(const matrix_vector<T>& p, rows_beside rows, index_t j) {
+    static void add_both_ways(const matrix_vector<T>& p, rows_beside rows, index_t j) {
         const group<Columns> a(p.a, rows.first, j);
         const typename group<Columns>::weights held(p.x_across.from(j), p.conjugate);
         const T alpha = p.alpha;
         const T* const x = p.x_down + rows.first;
         real_t<T>* const y = reals(p.y_down + rows.first);
-        const auto step = [&]<int Count>(auto& chains, place<V, Count> read) PENTAD_INLINE_LAMBDA {
+        const auto step = [&]<int Count>(auto& chains, place<V, Count> read) {
             a.add_to_dots(chains, read, x);
             a.weighted(run<simd<Isa, real_t<T>, Count>, 1>{}, read.at, held)
                 .scale_into(y + read.at, 0, 0, alpha, unity<T>);
@@ -94,7 +100,7 @@ private:
     }
 
     template <int Columns>
-    PENTAD_INLINE static void add_diagonal_block(const matrix_vector<T>& p, index_t row, index_t col) {
+    static void add_diagonal_block(const matrix_vector<T>& p, index_t row, index_t col) {
         const group<Columns> a(p.a, row, col);
         const bool is_lower = p.stored == part::lower;
         element x[Columns];

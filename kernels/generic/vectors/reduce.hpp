@@ -44,10 +44,10 @@ PENTAD_INLINE auto across_lanes(Reg x, Combine combine) {
 /// Keeps `Chains` sets of `Count` registers, which start at zero, and calls step(set, place) for each vector
 /// of n elements. Returns the sets combined, in the narrowest registers.
 template <class Isa, class T, int Chains, int Count, class Step, class Combine = adding>
-PENTAD_INLINE auto reduce(index_t n, const Step& step, Combine combine = {}) {
+auto reduce(index_t n, const Step& step, Combine combine = {}) {
     using V = widest<Isa, T>;
     auto chains = tile<V, Count, Chains>::zero();
-    for_each_run<Isa, T, Chains>(n, [&]<class N, int MV>(run<N, MV>, index_t at) PENTAD_INLINE_LAMBDA {
+    for_each_run<Isa, T, Chains>(n, [&]<class N, int MV>(run<N, MV>, index_t at) {
         PENTAD_UNROLL
         for (int i = 0; i < MV; ++i) step(chains.col[i], place<V, N::lanes>{at + i * V::lanes});
     });
@@ -76,7 +76,7 @@ PENTAD_INLINE void add_to_dot(column<V, Count>& chains, int which, typename V::r
 
 /// The dot products that those chains come to, as a column of elements.
 template <class T, class Segment, int Count>
-PENTAD_INLINE auto dot_totals(column<Segment, Count> chains, bool conjugates_a) {
+auto dot_totals(column<Segment, Count> chains, bool conjugates_a) {
     if constexpr (is_complex<T>) {
         const auto flipped = Segment::alternate(1, -1);
         PENTAD_UNROLL
@@ -89,7 +89,7 @@ PENTAD_INLINE auto dot_totals(column<Segment, Count> chains, bool conjugates_a) 
     tile<simd<typename Segment::isa, real_t<T>, lanes>, Count / lanes, 1> totals;
     PENTAD_UNROLL
     for (int i = 0; i < Count / lanes; ++i) {
-        const auto chain = [&](int k) PENTAD_INLINE_LAMBDA { return chains.v[(i * lanes + k) % Count]; };
+        const auto chain = [&](int k) { return chains.v[(i * lanes + k) % Count]; };
         totals.col[0].v[i] = add_lanes<Segment>({{chain(0), chain(1), chain(2), chain(3)}}).v[0];
     }
     return totals;

@@ -19,7 +19,7 @@ template <class Isa, class T>
 using one_element = simd<Isa, real_t<T>, parts<T>>;
 
 template <class V, int MV, class T, class Step>
-PENTAD_INLINE void for_each_last_run(index_t length, index_t at, const Step& step) {
+void for_each_last_run(index_t length, index_t at, const Step& step) {
     if ((length & (MV * V::lanes)) != 0) {
         step(run<V, MV>{}, at);
         at += MV * V::lanes;
@@ -35,11 +35,11 @@ PENTAD_INLINE void for_each_last_run(index_t length, index_t at, const Step& ste
 /// Calls step(run, offset in reals) until n elements are covered. The longest runs have MV vectors, which is
 /// a power of two.
 template <class Isa, class T, int MV, class Step>
-PENTAD_INLINE void for_each_run(index_t n, const Step& step) {
+void for_each_run(index_t n, const Step& step) {
     using V = widest<Isa, T>;
     const index_t length = n * parts<T>;
     const index_t whole = length & -(MV * V::lanes);
-    for (index_t at = 0; at != whole; at = opaque(at + MV * V::lanes)) step(run<V, MV>{}, at);
+    for (index_t at = 0; at != whole; at += MV * V::lanes) step(run<V, MV>{}, at);
     if (whole == length) return;
     if constexpr (MV > 1) {
         for_each_last_run<V, MV / 2, T>(length, whole, step);

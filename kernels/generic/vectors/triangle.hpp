@@ -15,15 +15,15 @@ private:
     using element = number<Isa, T>;
 
     template <bool Transposes>
-    static void sweep(const matrix_vector<T>& p) {
+    [[gnu::noinline, gnu::flatten]] static void sweep(const matrix_vector<T>& p) {
         const bool acts_as_lower = (p.stored == part::lower) != Transposes;
         const T sign = p.solves ? minus_one : unity<T>;
         T* const x = p.y_down;
         // A solution needs the elements that are finished, and a product those that are not.
         for_each_group<4 / parts<T>>(
             p.a, p.stored, acts_as_lower == p.solves,
-            [&]<int Columns>(group_of<Columns>, index_t j) PENTAD_INLINE_LAMBDA {
-                const auto on_diagonal = [&]<bool Solves>(std::bool_constant<Solves>) PENTAD_INLINE_LAMBDA {
+            [&]<int Columns>(group_of<Columns>, index_t j) {
+                const auto on_diagonal = [&]<bool Solves>(std::bool_constant<Solves>) {
                     acts_as_lower ? small_triangle<Columns, Transposes, true, Solves>(p, j)
                                   : small_triangle<Columns, Transposes, false, Solves>(p, j);
                 };
@@ -44,10 +44,10 @@ private:
 
     /// An upper triangle is a lower one with its rows and columns in reverse.
     template <int Order, bool Transposes, bool IsLower, bool Solves>
-    PENTAD_INLINE static void small_triangle(const matrix_vector<T>& p, index_t first) {
+    static void small_triangle(const matrix_vector<T>& p, index_t first) {
         const column_group<Isa, T, Order> a(p.a, first, first);
-        const auto index = [](int i) PENTAD_INLINE_LAMBDA { return IsLower ? i : Order - 1 - i; };
-        const auto entry = [&](int i, int j) PENTAD_INLINE_LAMBDA {
+        const auto index = [](int i) { return IsLower ? i : Order - 1 - i; };
+        const auto entry = [&](int i, int j) {
             const T* at = Transposes ? a.top[index(i)] + index(j) : a.top[index(j)] + index(i);
             return element::at(at).conjugated_if(p.conjugate);
         };
@@ -67,7 +67,7 @@ private:
         }
     }
 
-    PENTAD_INLINE static element divided(element x, element diagonal, const matrix_vector<T>& p, index_t i) {
+    static element divided(element x, element diagonal, const matrix_vector<T>& p, index_t i) {
         if constexpr (is_complex<T>) {
             return (x * p.pivots[i].scale).scaled_by(element::at(&p.pivots[i].inverse));
         } else {

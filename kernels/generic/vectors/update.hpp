@@ -15,14 +15,13 @@ private:
     using real = real_t<T>;
 
     template <int Rank>
-    static void sweep(const matrix_vector<T>& p) {
+    [[gnu::noinline, gnu::flatten]] static void sweep(const matrix_vector<T>& p) {
         for_each_group<4 / parts<T>>(p.a, p.stored, true,
-                                     [&]<int Columns>(group_of<Columns>, index_t j)
-                                         PENTAD_INLINE_LAMBDA { update<Rank, Columns>(p, j); });
+                                     [&]<int Columns>(group_of<Columns>, index_t j) { update<Rank, Columns>(p, j); });
     }
 
     template <int Rank, int Columns>
-    PENTAD_INLINE static void update(const matrix_vector<T>& p, index_t first) {
+    static void update(const matrix_vector<T>& p, index_t first) {
         const column_group<Isa, T, Columns> a(p.a, 0, first);
         const real* const down[] = {reals(p.x_down), reals(p.y_down)};
         const stepped<const T> across[] = {p.y_across, p.x_across};
@@ -35,7 +34,7 @@ private:
                 factor<Isa, T>::of(x.scaled_by(element::at(&p.alpha).conjugated_if(term == 1)));
         }
         /// Columns [from, to) of the group, over one run of rows.
-        const auto add = [&]<class N, int MV>(run<N, MV>, index_t at, int from, int to) PENTAD_INLINE_LAMBDA {
+        const auto add = [&]<class N, int MV>(run<N, MV>, index_t at, int from, int to) {
             column<N, MV> terms[Rank];
             PENTAD_UNROLL
             for (int term = 0; term < Rank; ++term) terms[term] = column<N, MV>::load(down[term] + at);
@@ -50,8 +49,7 @@ private:
 
         const rows_beside rows(p.a, p.stored, first, Columns);
         for_each_run<Isa, T, (Rank * parts<T> > 2 ? 1 : 2)>(
-            rows.count, [&](auto length, index_t at)
-                            PENTAD_INLINE_LAMBDA { add(length, rows.first * parts<T> + at, 0, Columns); });
+            rows.count, [&](auto length, index_t at) { add(length, rows.first * parts<T> + at, 0, Columns); });
 
         const index_t diagonal = diagonal_row(p.a, p.stored, first);
         if (p.stored == part::whole || diagonal < 0 || diagonal >= p.a.rows) return;
