@@ -34,6 +34,12 @@ subdir('kernels')
 subdir('config')
 subdir('frame')
 
+# A wheel holds no symbolic links, so there each library is named by its SONAME. And meson-python moves libdir
+# deep into site-packages, whereas pip unpacks datadir at the top of the environment, beside bin/.
+is_wheel = get_option('wheel')
+library_version = is_wheel ? meson.project_version().split('.')[0] : meson.project_version()
+library_folder = is_wheel ? get_option('datadir') / get_option('libdir') : get_option('libdir')
+
 # Never unloaded, because the pool's threads run its code.
 shared_link_args = ['-Wl,-z,nodelete']
 pentad_exports = configure_file(input: 'frame/api/exports.map.in', output: 'exports.map',
@@ -44,7 +50,8 @@ pentad_lib = shared_library('pentad',
   link_args: [shared_link_args, '-Wl,-Bsymbolic-functions',
     '-Wl,--version-script=' + meson.current_build_dir() / 'exports.map'],
   link_depends: pentad_exports,
-  version: meson.project_version(),
+  version: library_version,
+  install_dir: library_folder,
   install: true)
 pentad_dep = declare_dependency(link_with: pentad_lib, include_directories: public_includes)
 
@@ -54,7 +61,8 @@ pentad_blas_lib = shared_library('pentad_blas',
   link_with: pentad_lib,
   link_args: shared_link_args + ['-Wl,--version-script=' + pentad_blas_exports],
   link_depends: pentad_blas_exports,
-  version: meson.project_version(),
+  version: library_version,
+  install_dir: library_folder,
   install_rpath: '$ORIGIN',
   install: true)
 
@@ -65,7 +73,7 @@ python_startup = custom_target(output: 'pentad_python.zip',
   input: ['packaging/startup/sitecustomize.py', 'packaging/pentad_threadpoolctl.py'],
   command: [find_program('python3', native: true), '-m', 'zipfile', '--create', '@OUTPUT@', '@INPUT@'],
   install: true,
-  install_dir: get_option('libdir'))
+  install_dir: library_folder)
 
 alias_target('libraries', pentad_lib, pentad_blas_lib, standalone_libs['32'], standalone_libs['64'], python_startup)
 
@@ -73,7 +81,9 @@ subdir('bench')
 pentad_command = executable('pentad', dependencies: command_dep, install: true)
 
 subdir('frame/opencl')
-subdir('packaging')
+if not is_wheel
+  subdir('packaging')
+endif
 
 if optional['tests'].enabled() or (optional['tests'].auto() and
     cpp.has_header('gtest/gtest.h') and cpp.find_library('blis', required: false).found())

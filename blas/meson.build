@@ -5,7 +5,7 @@ standalone_objects = blas_lib.extract_objects(symbol_sources)
 
 # $ORIGIN is the folder of the name that was loaded, even if that is a symbolic link, as with update-alternatives.
 standalone_rpath = '$ORIGIN/..'
-if get_option('prefix') != '/usr'
+if get_option('prefix') != '/usr' and not is_wheel
   standalone_rpath += ':' + get_option('prefix') / get_option('libdir')
 endif
 
@@ -20,11 +20,13 @@ foreach bits, name : {'32': 'blas', '64': 'blas64'}
     link_args: shared_link_args + ['-Wl,--version-script=' + standalone_exports],
     link_depends: standalone_exports,
     soversion: '3',
-    build_rpath: meson.current_build_dir() / '..',
+    build_rpath: is_wheel ? '' : meson.current_build_dir() / '..',
     install_rpath: standalone_rpath,
     # In a folder of its own, where it displaces the system's BLAS only for those who ask.
-    install_dir: get_option('libdir') / 'pentad',
+    install_dir: library_folder / 'pentad',
     install: true)}
 endforeach
 
-install_headers('cblas.h', subdir: 'pentad')
+if not is_wheel
+  install_headers('cblas.h', subdir: 'pentad')
+endif
