@@ -10,6 +10,8 @@ opencl_packages=(libclblast-dev ocl-icd-opencl-dev pocl-opencl-icd)
 client_packages=(git cmake gfortran xz-utils libblas-test liblapack-test python3-numpy python3-scipy
     python3-hypothesis python3-threadpoolctl openmpi-bin libscalapack-openmpi2.2 scalapack-mpi-test
     libblas64-dev libopenblas64-0-pthread libomp5 valgrind)
+deb_packages=(debhelper jq)
+wheel_packages=(python3-mesonpy python3-pip)
 lint_packages=(clang-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 # The other instruction sets are reached from an x86 machine; an Arm machine tests its own kernels.
 emulation_packages=()

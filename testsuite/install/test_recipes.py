@@ -243,7 +243,7 @@ def test_opencl(prefix, project, recipe):
 @pytest.fixture(scope="session")
 def dev_run_commands(repository):
     """Configures the repository as `./dev run` does, and lists the commands with which it would build."""
-    script = 'ninja() { command ninja -n -v "$@"; }; source ./dev help; build_command'
+    script = 'ninja() { command ninja -n -v "$@"; }; source ./dev help; build_command build'
     return run(["bash", "-c", script, "./dev"], cwd=repository).output
 
 
