@@ -65,6 +65,12 @@ void copy(const detail::vector_in<T>& x, const vector_view<T>& y, const options&
     detail::value_of<T>({.op = detail::vector_operation::copy, .x = x, .y = y}, how);
 }
 
+/// Without this, complex elements would lead an unqualified call to std::copy, which would match better.
+template <detail::blas_element T>
+void copy(const vector_view<T>& x, const vector_view<T>& y, const options& how) {
+    pentad::copy<T>(vector_view<const T>(x), y, how);
+}
+
 /// Not `swap`, which would be taken for an exchange of the two views.
 template <detail::blas_element T>
 void swap_elements(const vector_view<T>& x, const vector_view<T>& y, const options& how = {}) {
