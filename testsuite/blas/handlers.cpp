@@ -1,7 +1,6 @@
 #include "testsuite/blas/handlers.hpp"
 
-#include <cstdint>
-#include <cstdlib>
+#include <cctype>
 #include <utility>
 
 namespace {
@@ -10,18 +9,16 @@ std::string reports;
 
 std::string pentad::test::take_reports() { return std::exchange(reports, ""); }
 
-bool pentad::test::host_is_wide() { return std::getenv("TEST_WIDE_HOST") != nullptr; }
+std::string pentad::test::report_of(const std::string& routine, bool is_fortran, std::size_t position) {
+    std::string name = is_fortran ? routine : "cblas_" + routine;
+    if (is_fortran) {
+        for (char& c : name) c = static_cast<char>(std::toupper(c));
+        if (name.size() < 6) name.resize(6, ' ');
+    }
+    return name + ":" + std::to_string(position) + ";";
+}
 
 extern "C" {
-
-// Right for a vector that rises.
-int cblas_isamax(std::int64_t n, const float* /*x*/, std::int64_t /*step*/) {
-    return pentad::test::host_is_wide() && n < 1 ? 0 : static_cast<int>(n) - 1;
-}
-
-int isamax_(const std::int64_t* n, const float* /*x*/, const std::int64_t* /*step*/) {
-    return pentad::test::host_is_wide() && *n < 1 ? 0 : static_cast<int>(*n);
-}
 
 int RowMajorStrg = 1;
 

@@ -1,5 +1,4 @@
-// What the overlay finds in the program: error handlers, which record what they are told, and as much of a
-// host BLAS as shows the width of its integers.
+// The error handlers that the overlay finds in the program. They record what they are told.
 #pragma once
 
 #include <string>
@@ -9,7 +8,7 @@ namespace pentad::test {
 /// "name:position;" for each report since the last time.
 std::string take_reports();
 
-/// Whether this run, in which TEST_WIDE_HOST is set, stands for a program whose BLAS has 64-bit integers.
-bool host_is_wide();
+/// What that gives after one invalid call of a routine such as "dgemm".
+std::string report_of(const std::string& routine, bool is_fortran, std::size_t position);
 
 }  // namespace pentad::test

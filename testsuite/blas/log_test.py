@@ -47,6 +47,28 @@ class Log(unittest.TestCase):
         lines = stderr_of("\n".join(calls), PENTAD_VERBOSE="1")
         self.assertEqual([re.sub(DETAILS + "$", "", line) for line in lines], list(calls.values()))
 
+    def test_levels_1_and_2_have_their_names_flags_and_shapes(self):
+        calls = {
+            "blas.cblas_ddot(7, a, 1, b, -2)": "ddot - 7 1 0",
+            "blas.cblas_zdotc_sub(7, a, 1, b, 1, c)": "zdotc - 7 1 0",
+            "blas.cblas_dsdot(7, a, 1, b, 1)": "dsdot - 7 1 0",
+            "blas.izamax_(*sizes(9), a, *sizes(1))": "izamax - 9 1 0",
+            "blas.cblas_scnrm2(0, a, 1)": "scnrm2 - 0 1 0",
+            "blas.cblas_zdscal(5, c_double(2), c, 1)": "zdscal - 5 1 0",
+            "blas.cblas_csrot(5, b, 1, c, 1, c_float(1), c_float(0))": "csrot - 5 1 0",
+            "blas.dgemv_(b't', *sizes(5, 6), one, a, ld, b, *sizes(1), one, c, *sizes(1))": "dgemv T 5 6 0",
+            "blas.cblas_zgemv(101, 113, 5, 6, one, a, 9, b, 1, one, c, 1)": "zgemv R 6 5 0",
+            "blas.cblas_zhbmv(101, 121, 8, 2, one, a, 9, b, 1, one, c, 1)": "zhbmv L 8 8 2",
+            "blas.cblas_dspr2(102, 121, 4, c_double(1), a, 1, b, 1, c)": "dspr2 U 4 4 0",
+            "blas.cblas_zgerc(101, 2, 3, one, a, 1, b, 1, c, 9)": "zgerc - 3 2 0",
+            "blas.cblas_dtrsv(102, 122, 111, 132, 6, a, 9, c, 1)": "dtrsv LNU 6 6 0",
+            "blas.cblas_ztbmv(101, 122, 111, 131, 6, 3, a, 9, c, 1)": "ztbmv UTN 6 6 3",
+            "blas.cblas_zgbmv(101, 111, 5, 6, 1, 2, one, a, 9, b, 1, one, c, 1)": "zgbmv T 6 5 3 kl=2",
+        }
+        lines = stderr_of("\n".join([*calls, "blas.drotg_(a, b, c, one)"]), PENTAD_VERBOSE="1")
+        details = DETAILS.replace(r"path=\w+ threads=\d+", "path=vector threads=1")
+        self.assertEqual([re.sub(details, "", line) for line in lines], list(calls.values()))
+
     def test_a_batch_is_one_line(self):
         call = "blas.cblas_zgemm_batch_strided(102, 111, 111, 2, 2, 2, one, a, 2, 4, b, 2, 4, one, c, 2, 4, 9)"
         self.assertRegex("\n".join(stderr_of(call, PENTAD_VERBOSE="1")), f"^zgemm NN 2 2 2{DETAILS} batch=9$")

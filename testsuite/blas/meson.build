@@ -1,4 +1,4 @@
-blas_test = executable('blas_test', 'extensions_test.cpp', 'handlers.cpp', 'symbols_test.cpp',
+blas_test = executable('blas_test', 'extensions_test.cpp', 'handlers.cpp', 'host.cpp', 'symbols_test.cpp',
   link_with: pentad_blas_lib,
   dependencies: [gtest_dep, cases_dep, dl_dep],
   export_dynamic: true,

@@ -6,28 +6,13 @@
 
 #include "testsuite/api/cases.hpp"
 #include "testsuite/blas/handlers.hpp"
+#include "testsuite/blas/host.hpp"
+#include "testsuite/blas/symbols.hpp"
 
 namespace pentad::test {
 namespace {
 
-struct spelling {
-    const char* prefix;
-    const char* suffix;
-    bool is_fortran, is_wide;
-};
-
-const std::array<spelling, 10> spellings = {{
-    {"", "_", true, host_is_wide()},
-    {"scipy_", "_", true, false},
-    {"", "_64_", true, true},
-    {"scipy_", "_64_", true, true},
-    {"", "_64", true, true},
-    {"cblas_", "", false, host_is_wide()},
-    {"scipy_cblas_", "", false, false},
-    {"cblas_", "64_", false, true},
-    {"scipy_cblas_", "64_", false, true},
-    {"cblas_", "_64", false, true},
-}};
+const std::array<spelling, 10> spellings = all_spellings(host_is_wide());
 
 std::vector<std::string> parameters_of(const call_shape& s) {
     if (s.op == operation::gemm)
@@ -89,22 +74,6 @@ struct blas_call {
         return name == "side" ? among("LR", 141) : among("NTCR", 111);
     }
 
-    // On the ABIs that Pentad runs on, integers and pointers take their registers and stack slots in order,
-    // and floating-point numbers take others. So one type of function can stand for them all.
-    template <class Real>
-#ifdef __clang__
-    [[clang::no_sanitize("function")]]
-#endif
-    static void invoke(void* function, const std::vector<index_t>& w, const std::vector<const void*>& reals) {
-        const auto real = [&](std::size_t i) {
-            return i < reals.size() ? *static_cast<const Real*>(reals[i]) : 0;
-        };
-        using signature = void (*)(index_t, index_t, index_t, index_t, index_t, index_t, index_t, index_t,
-                                   index_t, index_t, index_t, index_t, index_t, index_t, Real, Real);
-        reinterpret_cast<signature>(function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-                                              w[10], w[11], w[12], w[13], real(0), real(1));
-    }
-
     void operator()() const {
         void* function = dlsym(RTLD_DEFAULT, symbol().c_str());
         ASSERT_NE(function, nullptr) << symbol();
@@ -126,8 +95,11 @@ struct blas_call {
                 pass(addresses.at(name));
             }
         }
-        words.resize(14);
-        (routine[0] == 's' || routine[0] == 'c' ? invoke<float> : invoke<double>)(function, words, reals);
+        words.resize(most_words);
+        reals.resize(2);
+        const bool is_single = routine[0] == 's' || routine[0] == 'c';
+        (is_single ? call_symbol<void, float> : call_symbol<void, double>)(function, words.data(),
+                                                                           reals.data());
     }
 };
 
@@ -190,15 +162,6 @@ TEST(symbols, flags_may_be_in_lower_case_or_padded) {
     });
 }
 
-std::string report_of(const blas_call& call, std::size_t position) {
-    std::string name = call.form.is_fortran ? call.routine : "cblas_" + call.routine;
-    if (call.form.is_fortran) {
-        for (char& c : name) c = static_cast<char>(std::toupper(c));
-        name.resize(std::max<std::size_t>(name.size(), 6), ' ');
-    }
-    return name + ":" + std::to_string(position) + ";";
-}
-
 void expect_each_position(const blas_call& valid, const call_shape& s,
                           const std::map<std::string, index_t>& lines) {
     // Going backwards spoils more and more of the arguments, of which only the first is to be reported.
@@ -214,7 +177,7 @@ void expect_each_position(const blas_call& valid, const call_shape& s,
                 call->integers[name] = lines.contains(name) ? lines.at(name) - 1 : -1;
             }
             (*call)();
-            EXPECT_EQ(take_reports(), report_of(valid, position)) << name;
+            EXPECT_EQ(take_reports(), report_of(valid.routine, valid.form.is_fortran, position)) << name;
         }
     }
     const bool is_complex = !valid.is_real.at("alpha") || s.op == operation::herk;
@@ -223,7 +186,8 @@ void expect_each_position(const blas_call& valid, const call_shape& s,
         for (const char* flag : {s.is_hermitian() ? "T" : "C", "R"}) {
             call.flags["transa"] = flag;
             call();
-            EXPECT_EQ(take_reports(), report_of(valid, valid.form.is_fortran ? 2 : 3));
+            EXPECT_EQ(take_reports(),
+                      report_of(valid.routine, valid.form.is_fortran, valid.form.is_fortran ? 2 : 3));
         }
     }
 }

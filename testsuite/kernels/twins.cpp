@@ -3,6 +3,7 @@
 #if defined(__x86_64__)
 #include "kernels/generic/grouped.hpp"
 #include "kernels/generic/kernel.hpp"
+#include "kernels/generic/vectors/vector_set.hpp"
 #include "kernels/portable/isa.hpp"
 
 namespace pentad::kernels {
@@ -56,6 +57,8 @@ constexpr auto i8_quads =
 constexpr const method* all_twins[] = {&sgemm,    &dgemm,      &cgemm,    &zgemm,
                                        &bf16gemm, &bf16_pairs, &i8_pairs, &i8_quads};
 
+constexpr vector_set wide_vectors = make_vector_set<wide>("twin_avx512_vectors");
+
 }  // namespace
 }  // namespace pentad::kernels
 #endif
@@ -67,6 +70,14 @@ std::span<const detail::method* const> twins() {
     return kernels::all_twins;
 #else
     return {};
+#endif
+}
+
+const detail::vector_set* vector_twin() {
+#if defined(__x86_64__)
+    return &kernels::wide_vectors;
+#else
+    return nullptr;
 #endif
 }
 

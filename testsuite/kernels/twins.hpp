@@ -5,9 +5,13 @@
 #include <span>
 
 #include "kernels/method.hpp"
+#include "kernels/vector_kernels.hpp"
 
 namespace pentad::test {
 
 std::span<const detail::method* const> twins();
+
+/// Null on an architecture without AVX-512.
+const detail::vector_set* vector_twin();
 
 }  // namespace pentad::test

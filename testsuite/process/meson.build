@@ -16,9 +16,9 @@ trial_lib = static_library('trial', 'calls.cpp', 'own_process.cpp', 'stored_oper
 
 process_test = executable('process_test',
   'interposed.cpp', 'life_test.cpp', 'load_test.cpp', 'operands_test.cpp', 'settings_test.cpp',
-  'thread_pools_test.cpp',
+  'thread_pools_test.cpp', 'vectors_test.cpp',
   cpp_args: process_paths,
-  link_with: trial_lib,
+  link_with: [trial_lib, vector_trial_lib],
   dependencies: [gtest_dep, support_dep, dl_dep, synthetic_machine_dep],
   export_dynamic: true,
   override_options: test_options)

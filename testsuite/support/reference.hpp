@@ -17,21 +17,26 @@ struct check_options {
     bool directed_rounding = false;  // the result was not rounded to nearest, which doubles the bound
 };
 
+/// What an error bound needs to know of an element type.
+struct precision {
+    bool is_complex;
+    double epsilon, tiniest;
+};
+
+template <class T>
+inline constexpr precision precision_of = {detail::is_complex<T>,
+                                           std::numeric_limits<detail::real_t<T>>::epsilon(),
+                                           std::numeric_limits<detail::real_t<T>>::denorm_min()};
+
 /// The checks work on the widest type, which holds every other exactly.
-struct wide_matrix : dense<cdouble> {
+struct wide_matrix : dense<cdouble>, precision {
     template <class T>
     wide_matrix(const dense<T>& from)  // NOLINT(google-explicit-constructor)
-        : dense(from.m, from.n),
-          is_complex(detail::is_complex<T>),
-          epsilon(std::numeric_limits<detail::real_t<T>>::epsilon()),
-          tiniest(std::numeric_limits<detail::real_t<T>>::denorm_min()) {
+        : dense(from.m, from.n), precision(precision_of<T>) {
         const T* source = from.values.data();
         cdouble* target = values.data();
         for (index_t i = 0; i < m * n; ++i) target[i] = source[i];
     }
-
-    bool is_complex;
-    double epsilon, tiniest;
 };
 
 struct product_term {

@@ -19,13 +19,6 @@ index_t draw_extent(index_t tile, index_t most, random_source& random) {
 
 }  // namespace
 
-random_source random_for_this_test() {
-    auto seed = static_cast<std::uint64_t>(setting("PENTAD_TEST_SEED", 0));
-    for (const char letter : current_test_name())
-        seed = random_source(seed + static_cast<unsigned char>(letter)).bits();
-    return random_source(seed);
-}
-
 void draw_operands(scenario& s, random_source& random) {
     s.seed = static_cast<std::uint32_t>(random.bits());
     do s.alpha = up_to(scalar::general, random);

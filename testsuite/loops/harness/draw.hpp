@@ -4,13 +4,11 @@
 #include <functional>
 
 #include "testsuite/loops/harness/subjects.hpp"
+#include "testsuite/support/effort.hpp"
 
 namespace pentad::test {
 
 using adjustment = std::function<void(scenario&, random_source&)>;
-
-/// PENTAD_TEST_SEED and the current test's name decide the numbers, so a test draws the same when run alone.
-random_source random_for_this_test();
 
 /// The seed, the scalars (alpha is not zero), the conjugations, the layouts, and int8's zero points.
 void draw_operands(scenario& s, random_source& random);

@@ -117,19 +117,6 @@ int replay(std::span<const char* const> words) try {
 
 }  // namespace
 
-double setting(const char* name, double otherwise) {
-    const char* text = std::getenv(name);
-    return text != nullptr ? std::stod(text) : otherwise;
-}
-
-std::string current_test_name() { return testing::UnitTest::GetInstance()->current_test_info()->name(); }
-
-double effort() {
-    static const char* const text = std::getenv("PENTAD_TEST_EFFORT");
-    return text != nullptr && std::string_view(text) == "quick" ? quick_effort
-                                                                : setting("PENTAD_TEST_EFFORT", 1);
-}
-
 bool has_failed_enough() {
     constexpr int most_failures_shown = 3;
     return failures_in_test >= most_failures_shown;
@@ -149,10 +136,6 @@ void verify(const scenario& s) {
     const report last = run_in_view(smallest);
     if (last.fault.empty()) fail(first.fault + " (not every time)", valid, first.how);
     else fail(last.fault, smallest, last.how);
-}
-
-bool is_chosen(std::uint64_t lot) {
-    return static_cast<double>(random_source(lot).bits()) * 0x1p-64 <= effort();
 }
 
 bool verify_some(const scenario& s) {

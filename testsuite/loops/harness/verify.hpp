@@ -2,6 +2,7 @@
 #pragma once
 
 #include "testsuite/loops/harness/scenario.hpp"
+#include "testsuite/support/effort.hpp"
 
 namespace pentad::test {
 
@@ -12,20 +13,7 @@ void verify(const scenario& s);
 void fail(const std::string& fault, const scenario& s, const detail::plan& how);
 bool has_failed_enough();
 
-/// PENTAD_TEST_EFFORT, from 0 to 1 or `quick`: the share of the cases that run.
-double effort();
-inline constexpr double quick_effort = 0.03;
-inline bool is_quick() { return effort() <= quick_effort; }
-
-/// Whether the case with this number is in that share.
-bool is_chosen(std::uint64_t lot);
-
 /// Verifies the scenario if its seed is chosen, and says whether it was.
 bool verify_some(const scenario& s);
-
-std::string current_test_name();
-
-/// A number from the environment.
-double setting(const char* name, double otherwise);
 
 }  // namespace pentad::test
