@@ -105,8 +105,7 @@ private:
         const index_t whole = length & -V::lanes;
         // Lanes of the last step that were summed already are cleared in both operands, so no zero meets an
         // Inf.
-        const auto fresh = lane_numbers(std::make_integer_sequence<int, V::lanes>{}) >=
-                           static_cast<real>(V::lanes - (length - whole));
+        const auto fresh = lane_numbers<V>() >= static_cast<real>(V::lanes - (length - whole));
 
         for (; m > 0; m -= rows, a = opaque(a + by_tile.a), b = opaque(b + by_tile.b), c += by_tile.c) {
             const real_t<A>* row[rows];  // missing rows repeat the first
@@ -150,11 +149,6 @@ private:
             for (int j = 0; j < NR; ++j) totals.col[j] = add_lanes(signed_chains(sums.col[j], p));
             fold(totals, p, c, m, adds);
         }
-    }
-
-    template <int... I>
-    PENTAD_INLINE static reg lane_numbers(std::integer_sequence<int, I...> /*lanes*/) {
-        return reg{static_cast<real>(I)...};
     }
 
     /// A complex row has the chains (a.re b.re, a.im b.im) and (a.im b.re, a.re b.im).

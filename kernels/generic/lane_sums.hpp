@@ -10,10 +10,26 @@ namespace {
 template <class V>
 using segment_of = simd<typename V::isa, typename V::real, segment_lanes<typename V::real>>;
 
-template <class Reg>
-PENTAD_INLINE auto add_segments(Reg x) {
+/// 0, 1, 2 and so on.
+template <class V>
+PENTAD_INLINE typename V::reg lane_numbers() {
+    return []<int... I>(std::integer_sequence<int, I...>) PENTAD_INLINE_LAMBDA {
+        return typename V::reg{static_cast<typename V::real>(I)...};
+    }(std::make_integer_sequence<int, V::lanes>{});
+}
+
+struct adding {
+    template <class Reg>
+    PENTAD_INLINE Reg operator()(Reg a, Reg b) const {
+        return a + b;
+    }
+};
+
+/// Combines the halves of x until the narrowest register is left.
+template <class Reg, class Combine = adding>
+PENTAD_INLINE auto combine_segments(Reg x, Combine combine = {}) {
     if constexpr (constexpr int half = lanes_of<Reg> / 2; sizeof(Reg) > 16) {
-        return add_segments(pick<0, half>(x, x) + pick<half, half>(x, x));
+        return combine_segments(combine(pick<0, half>(x, x), pick<half, half>(x, x)), combine);
     } else {
         return x;
     }
@@ -25,9 +41,9 @@ PENTAD_INLINE column<segment_of<V>, 4 / segment_of<V>::lanes> add_lanes(const co
     using reg = typename V::reg;
     const auto pairs = [](reg a, reg b) PENTAD_INLINE_LAMBDA { return zip<false>(a, b) + zip<true>(a, b); };
     if constexpr (segment_of<V>::lanes == 4) {
-        return {{add_segments(pairs(pairs(x.v[0], x.v[2]), pairs(x.v[1], x.v[3])))}};
+        return {{combine_segments(pairs(pairs(x.v[0], x.v[2]), pairs(x.v[1], x.v[3])))}};
     } else {
-        return {{add_segments(pairs(x.v[0], x.v[1])), add_segments(pairs(x.v[2], x.v[3]))}};
+        return {{combine_segments(pairs(x.v[0], x.v[1])), combine_segments(pairs(x.v[2], x.v[3]))}};
     }
 }
 

@@ -66,7 +66,7 @@ struct column_group {
         for (int j = 0; j < Columns; ++j) {
             const auto a = column<N, MV>::load(reals(top[j]) + at);
             sums.col[0].add_product(a, narrowed<N>(x.of[j].direct));
-            if constexpr (is_complex<T>) sums.col[1].add_product(a, narrowed<N>(x.of[j].crossed));
+            if constexpr (is_complex<T>) sums.col[1].add_product(a, narrowed<N>(x.of[j].crossed)), a.keep();
         }
         if constexpr (is_complex<T>) sums.col[0] = sums.col[0] + sums.col[1].swap_parts();
         return {{sums.col[0]}};
@@ -80,25 +80,22 @@ struct column_group {
     }
 
     /// y = alpha A x + beta y, over m rows.
-    void add(index_t m, const T& alpha, stepped<const T> x, const T& beta, T* y,
-                           bool conjugates_a) const {
+    void add(index_t m, const T& alpha, stepped<const T> x, const T& beta, T* y, bool conjugates_a) const {
         const weights held(x, conjugates_a);
-        for_each_run<Isa, T, 4 / parts<T>>(
-            m, [&]<class N, int MV>(run<N, MV> rows, index_t at) {
-                weighted(rows, at, held).scale_into(reals(y) + at, 0, (MV - 1) * N::lanes, alpha, beta);
-            });
+        for_each_run<Isa, T, 4 / parts<T>>(m, [&]<class N, int MV>(run<N, MV> rows, index_t at) {
+            weighted(rows, at, held).scale_into(reals(y) + at, 0, (MV - 1) * N::lanes, alpha, beta);
+        });
     }
 
     /// y = alpha A' x + beta y, over m rows.
-    void dot(index_t m, const T& alpha, const T* x, const T& beta, T* y,
-                           bool conjugates_a) const {
+    void dot(index_t m, const T& alpha, const T* x, const T& beta, T* y, bool conjugates_a) const {
         constexpr int count = Columns * parts<T>;
         const auto step = [&](dot_chains& chains, auto read) { add_to_dots(chains, read, x); };
         fold_dots(reduce<Isa, T, (count == 1 ? 4 : 8 / count), count>(m, step), alpha, beta, y, conjugates_a);
     }
 
-    static void fold_dots(const column<segment_of<V>, Columns * parts<T>>& chains,
-                                        const T& alpha, const T& beta, T* y, bool conjugates_a) {
+    static void fold_dots(const column<segment_of<V>, Columns * parts<T>>& chains, const T& alpha,
+                          const T& beta, T* y, bool conjugates_a) {
         [&]<class N, int MV>(const tile<N, MV, 1>& totals) {
             totals.scale_into(reals(y), 0, (MV - 1) * N::lanes, alpha, beta);
         }(dot_totals<T>(chains, conjugates_a));

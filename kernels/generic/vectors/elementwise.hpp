@@ -45,28 +45,33 @@ struct elementwise {
             sums.add_product(terms, V::broadcast(reals(&alpha)[0]));
             if constexpr (is_complex<T>) {
                 if (mixes) sums.add_product(terms.swap_parts(), times_i<V>(reals(&alpha)[1]));
+                terms.keep();
             }
             sums.store(to);
         });
     }
 
-    [[gnu::flatten]] static void axpby(index_t n, T alpha, input x, T beta, output y, bool conjugates_x) noexcept {
+    [[gnu::flatten]] static void axpby(index_t n, T alpha, input x, T beta, output y,
+                                       bool conjugates_x) noexcept {
         each(n, x, y, [=]<class V, int MV>(run<V, MV>, const real* from, real* to) {
             const tile<V, MV, 1> terms = {{load<V, MV>(from, conjugates_x)}};
             terms.scale_into(to, 0, (MV - 1) * V::lanes, alpha, beta);
         });
     }
 
-    [[gnu::flatten]] static void rotate(index_t n, output x, output y, real xx, real xy, real yx, real yy) noexcept {
+    [[gnu::flatten]] static void rotate(index_t n, output x, output y, real xx, real xy, real yx,
+                                        real yy) noexcept {
         each(n, x, y, [=]<class V, int MV>(run<V, MV>, real* at_x, real* at_y) {
-            const auto old_x = column<V, MV>::load(at_x);
-            const auto old_y = column<V, MV>::load(at_y);
-            auto new_x = old_x * V::broadcast(xx);
-            auto new_y = old_y * V::broadcast(yy);
-            new_x.add_product(old_y, V::broadcast(xy));
-            new_y.add_product(old_x, V::broadcast(yx));
-            new_y.store(at_y);
-            new_x.store(at_x);
+            PENTAD_UNROLL
+            for (int at = 0; at < MV * V::lanes; at += V::lanes) {
+                const auto old_x = V::load(at_x + at);
+                const auto old_y = V::load(at_y + at);
+                const auto new_x = V::fma(old_y, V::broadcast(xy), old_x * V::broadcast(xx));
+                const auto new_y = V::fma(old_x, V::broadcast(yx), old_y * V::broadcast(yy));
+                V::keep(old_x), V::keep(old_y);
+                V::store(at_y + at, new_y);
+                V::store(at_x + at, new_x);
+            }
         });
     }
 
@@ -100,9 +105,8 @@ private:
             if (!is_contiguous) return;
             n -= singles, x.data += singles, y.data += singles;
         }
-        for_each_run<Isa, T, 4>(n, [&](auto length, index_t at) {
-            step(length, reals(x.data) + at, reals(y.data) + at);
-        });
+        for_each_run<Isa, T, 4>(
+            n, [&](auto length, index_t at) { step(length, reals(x.data) + at, reals(y.data) + at); });
     }
 };
 

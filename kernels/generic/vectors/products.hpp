@@ -17,14 +17,12 @@ struct products {
     }
 
     [[gnu::noinline, gnu::flatten]] static void add_mirrored(const matrix_vector<T>& p) noexcept {
-        for_each_group<widest_group / 2>(p.a, p.stored, true,
-                                         [&]<int Columns>(group_of<Columns>, index_t j) {
-                                             const index_t diagonal = diagonal_row(p.a, p.stored, j);
-                                             if (diagonal >= 0 && diagonal < p.a.rows)
-                                                 add_diagonal_block<Columns>(p, diagonal, j);
-                                             const rows_beside rows(p.a, p.stored, j, Columns);
-                                             if (rows.count > 0) add_both_ways<Columns>(p, rows, j);
-                                         });
+        for_each_group<widest_group / 2>(p.a, p.stored, true, [&]<int Columns>(group_of<Columns>, index_t j) {
+            const index_t diagonal = diagonal_row(p.a, p.stored, j);
+            if (diagonal >= 0 && diagonal < p.a.rows) add_diagonal_block<Columns>(p, diagonal, j);
+            const rows_beside rows(p.a, p.stored, j, Columns);
+            if (rows.count > 0) add_both_ways<Columns>(p, rows, j);
+        });
     }
 
 private:
@@ -90,9 +88,11 @@ private:
         const T* const x = p.x_down + rows.first;
         real_t<T>* const y = reals(p.y_down + rows.first);
         const auto step = [&]<int Count>(auto& chains, place<V, Count> read) {
+            const auto sums = a.weighted(run<simd<Isa, real_t<T>, Count>, 1>{}, read.at, held);
             a.add_to_dots(chains, read, x);
-            a.weighted(run<simd<Isa, real_t<T>, Count>, 1>{}, read.at, held)
-                .scale_into(y + read.at, 0, 0, alpha, unity<T>);
+            PENTAD_UNROLL
+            for (int k = 0; k < Columns; ++k) V::keep(read(a.top[k]));
+            sums.scale_into(y + read.at, 0, 0, alpha, unity<T>);
         };
         constexpr int count = Columns * parts<T>;
         a.fold_dots(reduce<Isa, T, 4 / count, count>(rows.count, step), alpha, unity<T>, p.y_across.data + j,

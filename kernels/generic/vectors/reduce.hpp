@@ -17,23 +17,6 @@ struct place {
     }
 };
 
-struct adding {
-    template <class Reg>
-    PENTAD_INLINE Reg operator()(Reg a, Reg b) const {
-        return a + b;
-    }
-};
-
-/// Combines the halves of x until `Lanes` are left.
-template <int Lanes, class Reg, class Combine>
-PENTAD_INLINE auto halved(Reg x, Combine combine) {
-    if constexpr (constexpr int half = lanes_of<Reg> / 2; half >= Lanes) {
-        return halved<Lanes>(combine(pick<0, half>(x, x), pick<half, half>(x, x)), combine);
-    } else {
-        return x;
-    }
-}
-
 /// Combines the lanes of the narrowest register.
 template <class Reg, class Combine>
 PENTAD_INLINE auto across_lanes(Reg x, Combine combine) {
@@ -60,7 +43,7 @@ auto reduce(index_t n, const Step& step, Combine combine = {}) {
             auto& parent = chains.col[i & (i - 1)].v[k];
             parent = combine(parent, chains.col[i].v[k]);
         }
-        result.v[k] = halved<segment_of<V>::lanes>(chains.col[0].v[k], combine);
+        result.v[k] = combine_segments(chains.col[0].v[k], combine);
     }
     return result;
 }
@@ -71,7 +54,7 @@ template <class T, class V, int Count>
 PENTAD_INLINE void add_to_dot(column<V, Count>& chains, int which, typename V::reg a, typename V::reg x) {
     auto* const own = chains.v + which * parts<T>;
     own[0] = V::fma(a, x, own[0]);
-    if constexpr (is_complex<T>) own[1] = V::fma(a, V::swap_parts(x), own[1]);
+    if constexpr (is_complex<T>) own[1] = V::fma(a, V::swap_parts(x), own[1]), V::keep(a);
 }
 
 /// The dot products that those chains come to, as a column of elements.

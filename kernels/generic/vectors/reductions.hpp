@@ -17,12 +17,12 @@ struct passes {
         return combined<chains>(n, adding{}, [&](auto read) { return absolute(read(x)); });
     }
 
-    /// Blue's algorithm, where "medium" is the middle two eighths of the range. If there is nothing else, not even
-    /// a zero, the elements are squared as they are.
+    /// Blue's algorithm, where "medium" is the middle two eighths of the range. If there is nothing else, not
+    /// even a zero, the elements are squared as they are.
     [[gnu::flatten]] static void add_squares(squares<R>& total, index_t n, const R* x) {
         // Takes the medium range to the lowest two eighths, and leaves padding there.
         const auto shifted = [&]<int Count>(place<V, Count> read) {
-            return as_reals(bits(read(x)) + (bits(lane_numbers() < R{Count}) & (5 * eighth)));
+            return as_reals(bits(read(x)) + (bits(lane_numbers<V>() < R{Count}) & (5 * eighth)));
         };
         if ((any_bits(n, shifted) & (6 * eighth)) != 0) return add_squares_by_range(total, n, x);
         const auto step = [&](column<V, 1>& sums, auto read) { add_to_dot<R>(sums, 0, read(x), read(x)); };
@@ -41,7 +41,7 @@ struct passes {
         // Places count down, so that the first match is the greatest.
         const index_t top = n * parts<T>;
         const R match = combined<2, T>(n, greater{}, [&](auto read) {
-            const reg places = V::broadcast(static_cast<R>(top - read.at)) - lane_numbers();
+            const reg places = V::broadcast(static_cast<R>(top - read.at)) - lane_numbers<V>();
             return as_reals(bits(places) & bits(magnitude<T>(read(x)) == wanted));
         });
         return (top - static_cast<index_t>(match)) / parts<T>;
@@ -49,7 +49,8 @@ struct passes {
 
     /// Whether any is in the last eighth of the range, which has Inf, NaN and all whose sum may overflow.
     [[gnu::flatten]] static bool has_huge(index_t n, const R* x) {
-        return any_bits(n, [&](auto read) { return as_reals(bits(absolute(read(x))) + eighth); }) >= 8 * eighth;
+        return any_bits(n, [&](auto read) { return as_reals(bits(absolute(read(x))) + eighth); }) >=
+               8 * eighth;
     }
 
 private:
@@ -79,7 +80,9 @@ private:
     /// Combines the lanes of map(place) over n elements of type T.
     template <int Chains, class T = R>
     static R combined(index_t n, auto combine, const auto& map) {
-        const auto step = [&](column<V, 1>& so_far, auto read) { so_far.v[0] = combine(so_far.v[0], map(read)); };
+        const auto step = [&](column<V, 1>& so_far, auto read) {
+            so_far.v[0] = combine(so_far.v[0], map(read));
+        };
         return across_lanes(reduce<Isa, T, Chains, 1>(n, step, combine).v[0], combine);
     }
 
@@ -89,7 +92,8 @@ private:
         return __builtin_bit_cast(bits_of<R>, combined<chains>(n, either, map));
     }
 
-    [[gnu::noinline, gnu::flatten]] static void add_squares_by_range(squares<R>& total, index_t n, const R* x) {
+    [[gnu::noinline, gnu::flatten]] static void add_squares_by_range(squares<R>& total, index_t n,
+                                                                     const R* x) {
         using word = std::make_signed_t<bits_of<R>>;
         const auto sums = reduce<Isa, R, 1, 3>(n, [&](column<V, 3>& by_range, auto read) {
             const reg size = absolute(read(x));
@@ -106,12 +110,6 @@ private:
         total.medium += across_lanes(sums.v[1], adding{});
         total.big += across_lanes(sums.v[2], adding{});
     }
-
-    template <int... I>
-    PENTAD_INLINE static reg lane_numbers(std::integer_sequence<int, I...> /*lanes*/) {
-        return reg{static_cast<R>(I)...};
-    }
-    PENTAD_INLINE static reg lane_numbers() { return lane_numbers(std::make_integer_sequence<int, V::lanes>{}); }
 };
 
 template <class Isa, class T>
@@ -147,6 +145,8 @@ struct reductions {
     static index_t find_largest(index_t n, input x) noexcept {
         if (!is_complex<T> && __builtin_isnan(*reals(x.data))) return 0;
         constexpr int bytes = 64 * Isa::bytes;
+        if (!is_complex<T> && x.step == 1 && n <= bytes / index_t{sizeof(T)})
+            return pass::template find<T>(n, reals(x.data), pass::template greatest<T>(n, reals(x.data)));
         real largest = 0;
         index_t found = 0;
         bool has_huge = false;
@@ -173,13 +173,14 @@ private:
         alignas(line_bytes) real copy[most * parts<T>];
         for (index_t first = 0; first < n; first += most) {
             const index_t count = smaller(most, n - first);
-            if (x.step != 1) elementwise<Isa, T>::copy(count, x.from(first), {reinterpret_cast<T*>(copy)}, false);
+            if (x.step != 1)
+                elementwise<Isa, T>::copy(count, x.from(first), {reinterpret_cast<T*>(copy)}, false);
             visit(first, count, x.step == 1 ? reals(x.at(first)) : copy);
         }
     }
 
-    /// A `Source` is a pointer to contiguous elements, or else a `stepped`, whose elements are gathered into the
-    /// same lanes.
+    /// A `Source` is a pointer to contiguous elements, or else a `stepped`, whose elements are gathered into
+    /// the same lanes.
     template <class Source>
     [[gnu::noinline, gnu::flatten]] static T dot_of(index_t n, Source x, Source y, bool conjugates_x) {
         const auto step = [&](auto& sums, auto read) { add_to_dot<T>(sums, 0, read(x), read(y)); };

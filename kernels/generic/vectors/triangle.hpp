@@ -21,8 +21,7 @@ private:
         T* const x = p.y_down;
         // A solution needs the elements that are finished, and a product those that are not.
         for_each_group<4 / parts<T>>(
-            p.a, p.stored, acts_as_lower == p.solves,
-            [&]<int Columns>(group_of<Columns>, index_t j) {
+            p.a, p.stored, acts_as_lower == p.solves, [&]<int Columns>(group_of<Columns>, index_t j) {
                 const auto on_diagonal = [&]<bool Solves>(std::bool_constant<Solves>) {
                     acts_as_lower ? small_triangle<Columns, Transposes, true, Solves>(p, j)
                                   : small_triangle<Columns, Transposes, false, Solves>(p, j);

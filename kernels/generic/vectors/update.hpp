@@ -16,8 +16,9 @@ private:
 
     template <int Rank>
     [[gnu::noinline, gnu::flatten]] static void sweep(const matrix_vector<T>& p) {
-        for_each_group<4 / parts<T>>(p.a, p.stored, true,
-                                     [&]<int Columns>(group_of<Columns>, index_t j) { update<Rank, Columns>(p, j); });
+        for_each_group<4 / parts<T>>(p.a, p.stored, true, [&]<int Columns>(group_of<Columns>, index_t j) {
+            update<Rank, Columns>(p, j);
+        });
     }
 
     template <int Rank, int Columns>
@@ -48,8 +49,9 @@ private:
         };
 
         const rows_beside rows(p.a, p.stored, first, Columns);
-        for_each_run<Isa, T, (Rank * parts<T> > 2 ? 1 : 2)>(
-            rows.count, [&](auto length, index_t at) { add(length, rows.first * parts<T> + at, 0, Columns); });
+        for_each_run<Isa, T, (Rank * parts<T> > 2 ? 1 : 2)>(rows.count, [&](auto length, index_t at) {
+            add(length, rows.first * parts<T> + at, 0, Columns);
+        });
 
         const index_t diagonal = diagonal_row(p.a, p.stored, first);
         if (p.stored == part::whole || diagonal < 0 || diagonal >= p.a.rows) return;

@@ -67,7 +67,8 @@ void verify(const vector_call& call, const verification& how) {
         const int flags = run_in_view(attempt, how.run) & (how.forbidden_flags | (rounds ? 0 : FE_INEXACT));
         // Exact values give every set the same outcome, and the definition is the slowest part of a case.
         vector_values outcome = attempt.outcome();
-        if (!judged || !have_same_bits(*judged, outcome) || !attempt.touched_only_outputs()) expect_no_fault(attempt.check());
+        if (!judged || !have_same_bits(*judged, outcome) || !attempt.touched_only_outputs())
+            expect_no_fault(attempt.check());
         judged = std::move(outcome);
         if (flags != 0) expect_no_fault(call.text() + ": it raised" + names_of(flags));
     });
