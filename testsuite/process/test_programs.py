@@ -97,7 +97,7 @@ with threadpoolctl.threadpool_limits(1):
     multiply()
 multiply()
 """)
-    assert result.threads == [1, 8, 1, 3, 2, 1, 5]
+    assert result.threads[-7:] == [1, 8, 1, 3, 2, 1, 5]  # after the dot product with which NumPy checks its BLAS
 
 
 def test_python_keeps_its_path_and_its_own_sitecustomize(tmp_path):

@@ -22,7 +22,7 @@ std::vector<vector_call> shared_calls() {
         call.incx = 2;
         call.incy = -1;
     };
-    for (const char* name : {"daxpy", "zdotc_sub", "dnrm2", "idamax"}) add(name, 0, 60'000);
+    for (const char* name : {"daxpy", "zdotc_sub", "dnrm2", "idamax"}) add(name, 0, 120'000);
     for (const char* name : {"zgemv", "zhemv", "zher2", "ztrsv"}) add(name, 400, 400);
     add("dgemv", 9, 9000);
     add("dgemv", 9000, 9, 'T');

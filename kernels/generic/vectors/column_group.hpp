@@ -73,10 +73,10 @@ struct column_group {
     }
 
     template <int Count>
-    void add_to_dots(dot_chains& chains, place<V, Count> read, const T* x) const {
-        const auto lanes = read(x);
+    void add_to_dots(dot_chains& chains, place<V, Count> here, const T* x) const {
+        const auto lanes = here(x);
         PENTAD_UNROLL
-        for (int j = 0; j < Columns; ++j) add_to_dot<T>(chains, j, read(top[j]), lanes);
+        for (int j = 0; j < Columns; ++j) add_to_dot<T>(chains, j, here(top[j]), lanes);
     }
 
     /// y = alpha A x + beta y, over m rows.
@@ -90,7 +90,7 @@ struct column_group {
     /// y = alpha A' x + beta y, over m rows.
     void dot(index_t m, const T& alpha, const T* x, const T& beta, T* y, bool conjugates_a) const {
         constexpr int count = Columns * parts<T>;
-        const auto step = [&](dot_chains& chains, auto read) { add_to_dots(chains, read, x); };
+        const auto step = [&](dot_chains& chains, auto here) { add_to_dots(chains, here, x); };
         fold_dots(reduce<Isa, T, (count == 1 ? 4 : 8 / count), count>(m, step), alpha, beta, y, conjugates_a);
     }
 

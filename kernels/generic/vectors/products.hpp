@@ -87,12 +87,12 @@ private:
         const T alpha = p.alpha;
         const T* const x = p.x_down + rows.first;
         real_t<T>* const y = reals(p.y_down + rows.first);
-        const auto step = [&]<int Count>(auto& chains, place<V, Count> read) {
-            const auto sums = a.weighted(run<simd<Isa, real_t<T>, Count>, 1>{}, read.at, held);
-            a.add_to_dots(chains, read, x);
+        const auto step = [&]<int Count>(auto& chains, place<V, Count> here) {
+            const auto sums = a.weighted(run<simd<Isa, real_t<T>, Count>, 1>{}, here.at, held);
+            a.add_to_dots(chains, here, x);
             PENTAD_UNROLL
-            for (int k = 0; k < Columns; ++k) V::keep(read(a.top[k]));
-            sums.scale_into(y + read.at, 0, 0, alpha, unity<T>);
+            for (int k = 0; k < Columns; ++k) V::keep(here(a.top[k]));
+            sums.scale_into(y + here.at, 0, 0, alpha, unity<T>);
         };
         constexpr int count = Columns * parts<T>;
         a.fold_dots(reduce<Isa, T, 4 / count, count>(rows.count, step), alpha, unity<T>, p.y_across.data + j,

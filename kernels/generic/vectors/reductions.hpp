@@ -14,25 +14,25 @@ struct passes {
     using reg = typename V::reg;
 
     [[gnu::flatten]] static R sum_magnitudes(index_t n, const R* x) {
-        return combined<chains>(n, adding{}, [&](auto read) { return absolute(read(x)); });
+        return combined<chains>(n, adding{}, [&](auto here) { return absolute(here(x)); });
     }
 
     /// Blue's algorithm, where "medium" is the middle two eighths of the range. If there is nothing else, not
     /// even a zero, the elements are squared as they are.
     [[gnu::flatten]] static void add_squares(squares<R>& total, index_t n, const R* x) {
         // Takes the medium range to the lowest two eighths, and leaves padding there.
-        const auto shifted = [&]<int Count>(place<V, Count> read) {
-            return as_reals(bits(read(x)) + (bits(lane_numbers<V>() < R{Count}) & (5 * eighth)));
+        const auto shifted = [&]<int Count>(place<V, Count> here) {
+            return as_reals(bits(here(x)) + (bits(lane_numbers<V>() < R{Count}) & (5 * eighth)));
         };
         if ((any_bits(n, shifted) & (6 * eighth)) != 0) return add_squares_by_range(total, n, x);
-        const auto step = [&](column<V, 1>& sums, auto read) { add_to_dot<R>(sums, 0, read(x), read(x)); };
+        const auto step = [&](column<V, 1>& sums, auto here) { add_to_dot<R>(sums, 0, here(x), here(x)); };
         total.medium += across_lanes(reduce<Isa, R, 2 * chains, 1>(n, step).v[0], adding{});
     }
 
     /// The greatest magnitude among elements of type T. A NaN counts for nothing.
     template <class T>
     [[gnu::flatten]] static R greatest(index_t n, const R* x) {
-        return combined<chains, T>(n, greater{}, [&](auto read) { return magnitude<T>(read(x)); });
+        return combined<chains, T>(n, greater{}, [&](auto here) { return magnitude<T>(here(x)); });
     }
 
     /// The first element that has this magnitude, which is the greatest.
@@ -40,16 +40,16 @@ struct passes {
     [[gnu::flatten]] static index_t find(index_t n, const R* x, R wanted) {
         // Places count down, so that the first match is the greatest.
         const index_t top = n * parts<T>;
-        const R match = combined<2, T>(n, greater{}, [&](auto read) {
-            const reg places = V::broadcast(static_cast<R>(top - read.at)) - lane_numbers<V>();
-            return as_reals(bits(places) & bits(magnitude<T>(read(x)) == wanted));
+        const R match = combined<2, T>(n, greater{}, [&](auto here) {
+            const reg places = V::broadcast(static_cast<R>(top - here.at)) - lane_numbers<V>();
+            return as_reals(bits(places) & bits(magnitude<T>(here(x)) == wanted));
         });
         return (top - static_cast<index_t>(match)) / parts<T>;
     }
 
     /// Whether any is in the last eighth of the range, which has Inf, NaN and all whose sum may overflow.
     [[gnu::flatten]] static bool has_huge(index_t n, const R* x) {
-        return any_bits(n, [&](auto read) { return as_reals(bits(absolute(read(x))) + eighth); }) >=
+        return any_bits(n, [&](auto here) { return as_reals(bits(absolute(here(x))) + eighth); }) >=
                8 * eighth;
     }
 
@@ -80,8 +80,8 @@ private:
     /// Combines the lanes of map(place) over n elements of type T.
     template <int Chains, class T = R>
     static R combined(index_t n, auto combine, const auto& map) {
-        const auto step = [&](column<V, 1>& so_far, auto read) {
-            so_far.v[0] = combine(so_far.v[0], map(read));
+        const auto step = [&](column<V, 1>& so_far, auto here) {
+            so_far.v[0] = combine(so_far.v[0], map(here));
         };
         return across_lanes(reduce<Isa, T, Chains, 1>(n, step, combine).v[0], combine);
     }
@@ -95,8 +95,8 @@ private:
     [[gnu::noinline, gnu::flatten]] static void add_squares_by_range(squares<R>& total, index_t n,
                                                                      const R* x) {
         using word = std::make_signed_t<bits_of<R>>;
-        const auto sums = reduce<Isa, R, 1, 3>(n, [&](column<V, 3>& by_range, auto read) {
-            const reg size = absolute(read(x));
+        const auto sums = reduce<Isa, R, 1, 3>(n, [&](column<V, 3>& by_range, auto here) {
+            const reg size = absolute(here(x));
             const auto rank = __builtin_bit_cast(vec<word, V::lanes>, size);
             const auto is_small = bits(rank < static_cast<word>(3 * eighth));
             const auto is_big = bits(rank >= static_cast<word>(5 * eighth));
@@ -152,8 +152,8 @@ struct reductions {
         bool has_huge = false;
         for_each_stretch<bytes>(n, x, [&](index_t first, index_t count, const real* elements) {
             has_huge = is_complex<T> && (has_huge || pass::has_huge(count * parts<T>, elements));
-            const real here = has_huge ? 0 : pass::template greatest<T>(count, elements);
-            if (here > largest) largest = here, found = first;
+            const real size = has_huge ? 0 : pass::template greatest<T>(count, elements);
+            if (size > largest) largest = size, found = first;
         });
         if (has_huge) return find_largest_among_huge(n, x);
         const index_t length = smaller<index_t>(bytes / sizeof(T), n - found);
@@ -183,7 +183,7 @@ private:
     /// the same lanes.
     template <class Source>
     [[gnu::noinline, gnu::flatten]] static T dot_of(index_t n, Source x, Source y, bool conjugates_x) {
-        const auto step = [&](auto& sums, auto read) { add_to_dot<T>(sums, 0, read(x), read(y)); };
+        const auto step = [&](auto& sums, auto here) { add_to_dot<T>(sums, 0, here(x), here(y)); };
         real total[parts<T>];
         dot_totals<T>(reduce<Isa, T, 4, parts<T>>(n, step), conjugates_x).col[0].store(total);
         return __builtin_bit_cast(T, total);

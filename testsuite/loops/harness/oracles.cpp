@@ -78,7 +78,7 @@ std::string check_with_oracles(const scenario& s, const detail::plan& how, bool 
                                    s.mode != rounding::nearest};
     std::string fault =
         check_product(value_of<T>(s.alpha), seen_a, seen_b, value_of<T>(s.beta), before, after, options);
-    if (fault.empty() && (s.portable || (fused && how.route != path::dot)))
+    if (fault.empty() && (s.portable || (fused && how.route != path::dot && how.route != path::vector)))
         fault = check_with_model(s, s.portable ? 256 : how.blocks.kc, a, b, before, after);
     if (fault.empty() && s.against_blis) fault = check_with_blis(s, seen_a, seen_b, before, after);
     return fault;
