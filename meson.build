@@ -75,7 +75,8 @@ python_startup = custom_target(output: 'pentad_python.zip',
   install: true,
   install_dir: library_folder)
 
-alias_target('libraries', pentad_lib, pentad_blas_lib, standalone_libs['32'], standalone_libs['64'], python_startup)
+alias_target('libraries', pentad_lib, pentad_blas_lib, standalone_libs['32'], standalone_libs['64'], lapack_libs,
+  python_startup)
 
 subdir('bench')
 pentad_command = executable('pentad', dependencies: command_dep, install: true)

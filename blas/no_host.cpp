@@ -22,6 +22,8 @@ void* host_of_invalid_call(routine /*self*/, const void* /*caller*/, int /*posit
 
 void* host_of_vector_routine(routine /*self*/, const void* /*caller*/) noexcept { return nullptr; }
 
+void* host_of_lapack_routine(routine /*self*/, const void* /*caller*/) noexcept { return nullptr; }
+
 bool is_the_hosts_handler(const void* /*handler*/) noexcept { return false; }
 
 }  // namespace pentad::blas

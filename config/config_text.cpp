@@ -4,6 +4,7 @@
 
 #include "config/registry.hpp"
 #include "config/text.hpp"
+#include "kernels/vector_kernels.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -39,6 +40,15 @@ constexpr named_threshold every_threshold[] = {
     {"slender", &thresholds::slender, 1, factor},
     {"triangle_block", &thresholds::triangle_block, 1, reserved_triangle},
     {"thin_triangle_block", &thresholds::thin_triangle_block, 1, reserved_triangle},
+    {"undivided_order", &thresholds::undivided_order, 0, count},
+    {"panel_share", &thresholds::panel_share, 1, factor},
+    {"narrowest_panel", &thresholds::narrowest_panel, 1, count},
+    {"widest_panel", &thresholds::widest_panel, 1, count},
+    {"qr_panel_share", &thresholds::qr_panel_share, 1, factor},
+    {"narrowest_qr_panel", &thresholds::narrowest_qr_panel, 1, count},
+    {"lu_leaf_cols", &thresholds::lu_leaf_cols, 1, widest_lu_panel},
+    {"qr_leaf_cols", &thresholds::qr_leaf_cols, 1, factor},
+    {"unblocked_qr_bytes", &thresholds::unblocked_qr_bytes, 0, any},
     {"plain_copy_halves", &thresholds::plain_copy_halves, 0, factor},
     {"transposing_copy_halves", &thresholds::transposing_copy_halves, 0, factor},
     {"fetch_halves", &thresholds::fetch_halves, 0, factor},
@@ -64,6 +74,7 @@ constexpr named_threshold every_threshold[] = {
     {"nearby_share", &thresholds::nearby_share, 1, count},
     {"packed_stage_share", &thresholds::packed_stage_share, 1, count},
     {"unshared_macs", &thresholds::unshared_macs, 0, count},
+    {"unshared_factor_cycles", &thresholds::unshared_factor_cycles, 0, any},
     {"cycles_per_thread", &thresholds::cycles_per_thread, 1, any},
     {"wake_cycles", &thresholds::wake_cycles, 0, any},
     {"cycles_per_task", &thresholds::cycles_per_task, 1, any},

@@ -66,7 +66,7 @@ endforeach
 
 # A k loop that starts on a cache line is fetched in fewer cycles, which counts when a core runs two threads.
 # Moving instructions before register allocation makes GCC spill in tiles that use every register.
-kernel_args = cpp.get_supported_arguments('-Wno-psabi', '-fno-stack-protector', '-falign-loops=64')
+kernel_args = cpp.get_supported_arguments('-Wno-psabi', '-fno-stack-protector', '-fno-math-errno', '-falign-loops=64')
 if cpp.get_id() == 'gcc'
   kernel_args += ['-fno-schedule-insns', '-fno-tree-ter']
 endif

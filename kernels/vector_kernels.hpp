@@ -82,6 +82,8 @@ struct squares {
     double small = 0, medium = 0, big = 0;
 };
 
+inline constexpr index_t widest_lu_panel = 16;
+
 /// Each n is positive. A matrix is not empty, and alpha is not zero unless it scales.
 template <class T>
 struct vector_kernels {
@@ -118,6 +120,12 @@ struct vector_kernels {
     /// A += alpha x_down y_across', and if there is a y_down, the mirror image of that: alpha y_down
     /// x_across'.
     level2 update;
+
+    // Where the recursions of frame/factor/ end. Both return LAPACK's `info`.
+    /// For n <= m and n <= `widest_lu_panel`. Row j was exchanged with row pivots[j].
+    index_t (*lu)(index_t m, index_t n, T* a, index_t ld, index_t* pivots) noexcept;
+    /// Of the lower triangle.
+    index_t (*cholesky)(index_t n, T* a, index_t ld) noexcept;
 };
 
 /// The kernels for one instruction set.

@@ -14,6 +14,8 @@ void log_standing_aside(const char* symbol, int position) noexcept {
     write_log_line(line.view());
 }
 
-bool overlay_is_level3_only() noexcept { return current_settings().overlay_level3_only; }
+bool overlay_is_level3_only() noexcept { return current_settings().overlay == overlay_scope::level3; }
+
+bool overlay_takes_lapack() noexcept { return current_settings().overlay == overlay_scope::all; }
 
 }  // namespace pentad::detail::unchecked

@@ -10,5 +10,6 @@ PENTAD_API void log_standing_aside(const char* symbol, int position) noexcept;
 
 /// Whether PENTAD_OVERLAY leaves levels 1 and 2 to the host.
 PENTAD_API bool overlay_is_level3_only() noexcept;
+PENTAD_API bool overlay_takes_lapack() noexcept;
 
 }  // namespace pentad::detail::unchecked

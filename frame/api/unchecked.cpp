@@ -1,6 +1,7 @@
 #include "frame/api/unchecked.hpp"
 
 #include "frame/api/serve.hpp"
+#include "frame/api/serve_factor.hpp"
 #include "frame/api/serve_vectors.hpp"
 #include "frame/providers/requests.hpp"
 #include "frame/runtime/settings.hpp"
@@ -18,7 +19,7 @@ template <class T>
 call_settings settings_for_vectors() noexcept {
     const call_settings settings = default_settings();
     if (plain_vectors.load(std::memory_order_relaxed) == nullptr && !settings.logs &&
-        !current_settings().overlay_level3_only)
+        current_settings().overlay != overlay_scope::level3)
         plain_vectors.store(settings.tuning->vectors, std::memory_order_release);
     return settings;
 }
@@ -56,6 +57,11 @@ void perform(const matrix_call<T>& call) noexcept {
     if (kernels == nullptr || !try_at_once(kernels->of<T>(), call)) serve(call, settings_for_vectors());
 }
 
+template <class T>
+index_t perform(const factor_call<T>& call) noexcept {
+    return serve(call, default_settings());
+}
+
 void offset_gemm(const offset_product& x) noexcept {
     problem p = problem_of(x.shape);
     p.a.zero_point = -x.a_offset;
@@ -79,6 +85,7 @@ void offset_gemm(const offset_product& x) noexcept {
     template void gemm_batch(const product<T>&, const batch&) noexcept; \
     template void perform(const request<T>&) noexcept;                  \
     template vector_result<T> perform(const vector_call<T>&) noexcept;  \
+    template index_t perform(const factor_call<T>&) noexcept; \
     template void perform(const matrix_call<T>&) noexcept;
 PENTAD_FOR_EACH_BLAS_TYPE(PENTAD_INSTANTIATE)
 template void gemm(const product<bfloat16>&) noexcept;

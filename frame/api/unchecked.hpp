@@ -7,6 +7,7 @@
 
 #include <pentad/request.hpp>
 
+#include "frame/factor/calls.hpp"
 #include "frame/plan/problem.hpp"
 #include "frame/vectors/calls.hpp"
 
@@ -27,6 +28,10 @@ PENTAD_API vector_result<T> perform(const vector_call<T>& call) noexcept;
 
 template <class T>
 PENTAD_API void perform(const matrix_call<T>& call) noexcept;
+
+/// Returns LAPACK's `info`.
+template <class T>
+PENTAD_API index_t perform(const factor_call<T>& call) noexcept;
 
 /// The default context's kernels, if the overlay may call them itself. Null before the first call.
 PENTAD_API extern constinit std::atomic<const vector_set*> plain_vectors;

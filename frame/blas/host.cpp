@@ -117,6 +117,10 @@ void* host_of_vector_routine(routine self, const void* caller) noexcept {
     return detail::unchecked::overlay_is_level3_only() ? remembered_function(self, caller) : nullptr;
 }
 
+void* host_of_lapack_routine(routine self, const void* caller) noexcept {
+    return detail::unchecked::overlay_takes_lapack() ? nullptr : remembered_function(self, caller);
+}
+
 bool is_the_hosts_handler(const void* handler) noexcept {
     const auto comes_with = [&](const char* name) { return os::library_defines(handler, name); };
     // A plugin with Pentad's archives inside defines these names too.

@@ -38,6 +38,9 @@ void* host_of_invalid_call(routine self, const void* caller, int position) noexc
 /// The host's function for a routine of level 1 or 2, if PENTAD_OVERLAY leaves those to it; or null.
 void* host_of_vector_routine(routine self, const void* caller) noexcept;
 
+/// Likewise for one of LAPACK's.
+void* host_of_lapack_routine(routine self, const void* caller) noexcept;
+
 /// Whether an error handler came with another BLAS or a LAPACK. That library's own routines may never call
 /// it: OpenBLAS's cblas_xerbla exits, and MKL's has other parameters.
 bool is_the_hosts_handler(const void* handler) noexcept;

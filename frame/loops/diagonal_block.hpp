@@ -62,9 +62,11 @@ void run_diagonal_block(const triangular_job<T>& p, const config& tuning, bool c
         triangle = memory.take<T>(copies_triangle ? padded_stride<T>(p.n) * p.n : 0);
         return memory.used();
     };
-    workspace memory(lay_out(arena()));
-    if (memory.data() == nullptr) memory = workspace::reserve();
-    lay_out(arena(memory.data()));
+    alignas(cache_line) std::byte room[16384];
+    const std::size_t bytes = lay_out(arena());
+    workspace memory = bytes <= sizeof room ? workspace() : workspace(bytes);
+    if (bytes > sizeof room && memory.data() == nullptr) memory = workspace::reserve();
+    lay_out(arena(bytes <= sizeof room ? room : memory.data()));
 
     if (copies_triangle) args.t = copy_triangle(triangle, p.t, p.n, p.stored, p.unit_diagonal);
     // A lower triangle is an upper one with its rows and columns in reverse.

@@ -147,7 +147,7 @@ plan shrunk(plan how) noexcept {
 
 const char* name_of(path route) noexcept {
     static constexpr const char* names[] = {"automatic", "scale",  "tiny",       "direct", "stream",
-                                            "dot",       "packed", "triangular", "vector"};
+                                            "dot",       "packed", "triangular", "vector", "factor"};
     return names[static_cast<int>(route)];
 }
 

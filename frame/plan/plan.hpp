@@ -23,6 +23,7 @@ enum class path : std::uint8_t {
     packed,      // the five loops
     triangular,  // trmm and trsm: diagonal blocks, and planned products between them
     vector,      // level 1 or 2
+    factor,      // LU, Cholesky or QR; only in the log
 };
 
 enum class split : std::uint8_t {

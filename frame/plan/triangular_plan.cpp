@@ -17,7 +17,7 @@ plan plan_triangular(index_t m, const operand& triangle, const resources& r) noe
 
     // A method that brought no triangular tiles should still do nearly all the work.
     const index_t order = tuned.by->sums != &tiles ? 4
-                          : m <= lanes             ? t.thin_triangle_block
+                          : m <= lanes && !r.forced.plain_kc ? t.thin_triangle_block
                                                    : t.triangle_block;
     how.blocks.kc = std::min(order, tuned.blocks.kc);
     how.copy_b = r.forced.copy_b < 0

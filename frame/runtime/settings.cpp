@@ -65,8 +65,9 @@ settings read_settings() {
         require(read.verbose || is_off(value), "expected 1 or 0");
     });
     read_variable("PENTAD_OVERLAY", true, [&](std::string_view value) {
-        require(is_one_of(value, {"all", "level3"}), "expected all or level3");
-        read.overlay_level3_only = equals_ignoring_case(value, "level3");
+        require(is_one_of(value, {"all", "blas", "level3"}), "expected all, blas or level3");
+        if (equals_ignoring_case(value, "blas")) read.overlay = overlay_scope::blas;
+        if (equals_ignoring_case(value, "level3")) read.overlay = overlay_scope::level3;
     });
     read_variable("PENTAD_PROVIDERS", true, [&](std::string_view value) {
         require(value.size() < provider_list.size(), "the list is too long");

@@ -64,14 +64,17 @@ template <class T>
 }
 
 template <class R>
+long double total_of(const squares<R>& sums) {
+    constexpr long double small_scale = squares<R>::small_scale;
+    constexpr long double big_scale = squares<R>::big_scale;
+    return sums.small / (small_scale * small_scale) + sums.medium + sums.big / (big_scale * big_scale);
+}
+
+template <class R>
 [[gnu::always_inline]] inline R norm_of(const squares<R>& sums) {
     if (sums.small == 0 && sums.big == 0) [[likely]]
         return static_cast<R>(__builtin_sqrt(sums.medium));
-    using wide = long double;
-    constexpr wide small_scale = squares<R>::small_scale;
-    constexpr wide big_scale = squares<R>::big_scale;
-    return static_cast<R>(std::sqrt(sums.small / (small_scale * small_scale) + sums.medium +
-                                    sums.big / (big_scale * big_scale)));
+    return static_cast<R>(std::sqrt(total_of(sums)));
 }
 
 /// Computes the call and returns true, if it is small and its vectors need no copy.

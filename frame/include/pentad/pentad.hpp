@@ -5,6 +5,7 @@
 #include <pentad/batch.hpp>
 #include <pentad/bfloat16.hpp>
 #include <pentad/executor.hpp>
+#include <pentad/factor.hpp>
 #include <pentad/gemm.hpp>
 #include <pentad/level3.hpp>
 #include <pentad/plan.hpp>

@@ -74,6 +74,13 @@ struct factor {
         sums.add_product(x, narrowed<N>(direct));
         if constexpr (is_complex<T>) sums.add_product(x.swap_parts(), narrowed<N>(crossed));
     }
+
+    template <class N, int MV>
+    PENTAD_INLINE column<N, MV> times(const column<N, MV>& x) const {
+        auto product = x * narrowed<N>(direct);
+        if constexpr (is_complex<T>) product.add_product(x.swap_parts(), narrowed<N>(crossed));
+        return product;
+    }
 };
 
 }  // namespace

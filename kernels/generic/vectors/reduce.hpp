@@ -17,6 +17,11 @@ struct place {
     }
 };
 
+/// Passes over a NaN in b.
+struct greater {
+    auto operator()(auto a, auto b) const { return b > a ? b : a; }
+};
+
 /// Combines the lanes of the narrowest register.
 template <class Reg, class Combine>
 PENTAD_INLINE auto across_lanes(Reg x, Combine combine) {

@@ -53,14 +53,15 @@ struct passes {
                8 * eighth;
     }
 
+    template <class T>
+    PENTAD_INLINE static reg magnitude(reg x) {
+        return is_complex<T> ? absolute(x) + V::swap_parts(absolute(x)) : absolute(x);
+    }
+
 private:
     /// The top three bits of an exponent cut the range into eighths. This is the width of one.
     static constexpr bits_of<R> eighth = bits_of<R>{1} << (8 * sizeof(R) - 4);
     static constexpr int chains = 4;
-
-    struct greater {
-        auto operator()(auto a, auto b) const { return b > a ? b : a; }
-    };
 
     template <class Reg>
     PENTAD_INLINE static auto bits(Reg x) {
@@ -71,11 +72,6 @@ private:
         return __builtin_bit_cast(vec<R, lanes_of<Bits>>, x);
     }
     PENTAD_INLINE static reg absolute(reg x) { return as_reals(bits(x) & (8 * eighth - 1)); }
-
-    template <class T>
-    PENTAD_INLINE static reg magnitude(reg x) {
-        return is_complex<T> ? absolute(x) + V::swap_parts(absolute(x)) : absolute(x);
-    }
 
     /// Combines the lanes of map(place) over n elements of type T.
     template <int Chains, class T = R>

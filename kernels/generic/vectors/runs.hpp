@@ -48,6 +48,28 @@ void for_each_run(index_t n, const Step& step) {
     }
 }
 
+template <class V, int MV, class T, class Step>
+index_t for_each_first_run(index_t length, const Step& step) {
+    index_t at = 0;
+    if constexpr (MV > 1) {
+        at = for_each_first_run<V, MV / 2, T>(length, step);
+    } else if constexpr (V::lanes > parts<T>) {
+        at = for_each_first_run<simd<typename V::isa, real_t<T>, V::lanes / 2>, 1, T>(length, step);
+    }
+    if ((length & (MV * V::lanes)) == 0) return at;
+    step(run<V, MV>{}, at);
+    return at + MV * V::lanes;
+}
+
+/// The same with the short runs first, and MV > 1. When a column is passed over again and again from a lower
+/// start, each load then lies within one store of the pass before, and need not wait for it to reach the cache.
+template <class Isa, class T, int MV, class Step>
+void for_each_run_to_end(index_t n, const Step& step) {
+    using V = widest<Isa, T>;
+    const index_t length = n * parts<T>;
+    for (index_t at = for_each_first_run<V, MV / 2, T>(length, step); at != length; at += MV * V::lanes) step(run<V, MV>{}, at);
+}
+
 /// The first lanes of a register, as one of V's.
 template <class V, class Reg>
 PENTAD_INLINE typename V::reg narrowed(Reg x) {

@@ -1,6 +1,8 @@
-// Gathers the kernels of levels 1 and 2 for one instruction set.
+// Gathers the kernels of levels 1 and 2, and of the factorisations, for one instruction set.
 #pragma once
 
+#include "kernels/generic/factor/cholesky.hpp"
+#include "kernels/generic/factor/lu.hpp"
 #include "kernels/generic/vectors/elementwise.hpp"
 #include "kernels/generic/vectors/products.hpp"
 #include "kernels/generic/vectors/reductions.hpp"
@@ -26,7 +28,9 @@ constexpr vector_kernels<T> make_vector_kernels() {
             .dot_columns = products<Isa, T>::dot_columns,
             .add_mirrored = products<Isa, T>::add_mirrored,
             .triangle = vector_triangle<Isa, T>::apply,
-            .update = vector_update<Isa, T>::apply};
+            .update = vector_update<Isa, T>::apply,
+.lu = lu_panel<Isa, T>::factorise,
+.cholesky = small_cholesky<Isa, T>::factorise};
 }
 
 template <class Isa>

@@ -1,0 +1,1 @@
+factor_sources = files('blas.cpp', 'engine.cpp', 'panels.cpp')
