@@ -41,21 +41,23 @@ struct thresholds {
     /// With fewer right-hand sides than a tile has, the diagonal tiles idle, so the products should do more.
     index_t thin_triangle_block = 32;
 
-    /// LU and Cholesky of up to this order are one recursion, as panels would only make their products smaller.
+    /// LU and Cholesky of up to this order are one recursion, as panels would only make their products
+    /// smaller.
     index_t undivided_order = 160;
     /// Otherwise a panel has this fraction of the columns that are left, within limits. A wide one makes an
     /// efficient update, but is slow itself, and runs on one thread.
-    index_t panel_share = 8;
+    index_t panel_share = 6;
     index_t narrowest_panel = 48;
     index_t widest_panel = 240;
     /// QR also pays for a block reflector, in proportion to the width.
     index_t qr_panel_share = 16;
-    index_t narrowest_qr_panel = 24;
+    index_t narrowest_qr_panel = 16;
     /// Up to this many columns, passes over them take less time than products with so short a k.
     index_t lu_leaf_cols = 8;
     index_t qr_leaf_cols = 8;
-    /// A matrix this small stays so near the core that level 2 reflects it sooner than a block reflector is formed.
-    index_t unblocked_qr_bytes = 49152;
+    /// A matrix this small stays so near the core that level 2 reflects it sooner than a block reflector is
+    /// formed.
+    index_t unblocked_qr_bytes = 32768;
 
     // ---- The time of a product. ----
 

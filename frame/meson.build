@@ -1,5 +1,5 @@
 # GCC clears and copies small structs with `rep` instructions, which take longer to start than a tiny product.
-frame_args = cpp.get_supported_arguments('-mstringop-strategy=libcall')
+frame_args = cpp.get_supported_arguments('-mstringop-strategy=libcall', '-Wno-psabi')
 
 subdir('runtime')
 subdir('plan')

@@ -10,20 +10,25 @@ namespace {
 template <class T>
 logged_call logged_form(const factor_call<T>& call) {
     using enum factor_operation;
-    static constexpr const char* stems[] = {"getrf", "getrs", "gesv", "laswp", "potrf", "potrs", "posv", "geqrf", "geqrs"};
+    static constexpr const char* stems[] = {"getrf", "getrs", "gesv",  "laswp", "potrf",
+                                            "potrs", "posv",  "geqrf", "geqrs", "larfb"};
     logged_call form = {.name = {input_types[type_of<T>.id].blas_prefix, stems[static_cast<int>(call.op)]},
                         .m = call.op == laswp ? call.steps : call.a.rows,
                         .n = call.op == laswp ? call.b.cols : call.a.cols,
                         .k = call.op == laswp ? 0 : call.b.cols};
-    if (call.stored != part::whole) form.flags[0] = call.stored == part::lower ? 'L' : 'U';
+    if (call.stored != part::whole && call.op != larfb)
+        form.flags[0] = call.stored == part::lower ? 'L' : 'U';
     if (call.op == getrs) form.flags[0] = (call.transposes ? "TC" : "NR")[call.a.conjugate];
     return form;
 }
 
 /// A small call never asks for the thread count, which loads the topology.
-resources resources_for(index_t cycles, const call_settings& settings) {
-    const bool is_small = cycles < settings.tuning->planner.unshared_factor_cycles;
-    if (settings.max_threads == 1 || (is_small && !settings.forced.all_threads))
+template <class T>
+resources resources_for(const factor_call<T>& call, const call_settings& settings) {
+    const thresholds& t = settings.tuning->planner;
+    const bool is_tiny = (call.a.rows | call.a.cols | call.b.cols | call.steps) < t.tiny_extent;
+    const index_t cycles = is_tiny ? 0 : cycles_of(call, *settings.tuning);
+    if (settings.max_threads == 1 || (cycles < t.unshared_factor_cycles && !settings.forced.all_threads))
         return {.tuning = settings.tuning, .forced = settings.forced};
     resources available = threaded_resources(settings);
     available.threads = threads_for(cycles, available);
@@ -35,7 +40,7 @@ resources resources_for(index_t cycles, const call_settings& settings) {
 template <class T>
 index_t serve(const factor_call<T>& call, const call_settings& settings) noexcept {
     const index_t start = settings.logs ? nanoseconds_now() : 0;
-    const resources available = resources_for(cycles_of(call, *settings.tuning), settings);
+    const resources available = resources_for(call, settings);
     const index_t info = execute(call, available, settings.on);
     if (settings.logs) [[unlikely]] {
         const index_t nanoseconds = nanoseconds_now() - start;

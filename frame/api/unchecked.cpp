@@ -85,7 +85,7 @@ void offset_gemm(const offset_product& x) noexcept {
     template void gemm_batch(const product<T>&, const batch&) noexcept; \
     template void perform(const request<T>&) noexcept;                  \
     template vector_result<T> perform(const vector_call<T>&) noexcept;  \
-    template index_t perform(const factor_call<T>&) noexcept; \
+    template index_t perform(const factor_call<T>&) noexcept;           \
     template void perform(const matrix_call<T>&) noexcept;
 PENTAD_FOR_EACH_BLAS_TYPE(PENTAD_INSTANTIATE)
 template void gemm(const product<bfloat16>&) noexcept;

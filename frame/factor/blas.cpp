@@ -18,8 +18,10 @@ strided<const T> input_of(const matrix_view<T>& x) {
 }
 
 template <class T>
-product<T> product_of(T alpha, const matrix_view<T>& a, const matrix_view<T>& b, T beta, const matrix_view<T>& c) {
-    return {c.rows, c.cols, a.cols, input_of(a), input_of(b), elements_of(c), alpha, beta, a.conjugate, b.conjugate};
+product<T> product_of(T alpha, const matrix_view<T>& a, const matrix_view<T>& b, T beta,
+                      const matrix_view<T>& c) {
+    return {c.rows,         c.cols, a.cols, input_of(a), input_of(b),
+            elements_of(c), alpha,  beta,   a.conjugate, b.conjugate};
 }
 
 }  // namespace
@@ -30,14 +32,16 @@ crew engine_blas<T>::crew_for(index_t bytes) const noexcept {
 }
 
 template <class T>
-void engine_blas<T>::multiply(T alpha, const matrix& a, const matrix& b, T beta, const matrix& c) const noexcept {
+void engine_blas<T>::multiply(T alpha, const matrix& a, const matrix& b, T beta,
+                              const matrix& c) const noexcept {
     if (c.rows == 0 || c.cols == 0 || (a.cols == 0 && beta == T{1})) return;
     const product<T> p = product_of(alpha, a, b, beta, c);
     if (!try_tiny(p, *r_.tuning)) run(problem_of(p));
 }
 
 template <class T>
-void engine_blas<T>::update_triangle(T alpha, const matrix& a, T beta, const matrix& c, part stored) const noexcept {
+void engine_blas<T>::update_triangle(T alpha, const matrix& a, T beta, const matrix& c,
+                                     part stored) const noexcept {
     problem p = problem_of(product_of(alpha, a, adjoint(a), beta, c));
     p.op = is_complex<T> ? operation::herk : operation::syrk;
     p.c.stored = stored, p.c.hermitian = is_complex<T>;
@@ -45,16 +49,19 @@ void engine_blas<T>::update_triangle(T alpha, const matrix& a, T beta, const mat
 }
 
 template <class T>
-void engine_blas<T>::solve(const matrix& t, part stored, bool unit_diagonal, const matrix& x) const noexcept {
+void engine_blas<T>::with_triangle(operation op, const matrix& t, part stored, bool unit_diagonal,
+                                   const matrix& x) const noexcept {
     if (x.rows == 0 || x.cols == 0) return;
     const index_t small = planner().tiny_extent;
-    if (x.rows <= std::min(small, planner().triangle_block) && x.cols > 1 && x.cols <= 4 * small && !r_.forced.plain_kc) {
-        return run_diagonal_block<T>({true, x.cols, x.rows, elements_of(x).transposed(), input_of(t).transposed(),
-                                      transposed(stored), T{1}, t.conjugate, unit_diagonal},
-                                     *r_.tuning, false);
+    if (x.rows <= std::min(small, planner().triangle_block) && x.cols > 1 && x.cols <= 4 * small &&
+        !r_.forced.plain_kc) {
+        return run_diagonal_block<T>(
+            {op == operation::trsm, x.cols, x.rows, elements_of(x).transposed(), input_of(t).transposed(),
+             transposed(stored), T{1}, t.conjugate, unit_diagonal},
+            *r_.tuning, false);
     }
     problem p = problem_of(product_of(T{1}, t, x, T{}, x));
-    p.op = operation::trsm;
+    p.op = op;
     p.a.stored = stored, p.a.unit_diagonal = unit_diagonal;
     run(p);
 }

@@ -43,19 +43,35 @@ public:
     void update_triangle(T alpha, const matrix& a, T beta, const matrix& c, part stored) const noexcept;
 
     /// X = inverse(T) X
-    void solve(const matrix& t, part stored, bool unit_diagonal, const matrix& x) const noexcept;
+    void solve(const matrix& t, part stored, bool unit_diagonal, const matrix& x) const noexcept {
+        with_triangle(operation::trsm, t, stored, unit_diagonal, x);
+    }
+
+    /// X = T X
+    void multiply_triangle(const matrix& t, part stored, bool unit_diagonal, const matrix& x) const noexcept {
+        with_triangle(operation::trmm, t, stored, unit_diagonal, x);
+    }
 
     /// `to` has contiguous columns.
     void copy(const matrix& from, const matrix& to) const noexcept {
-        r_.tuning->sums_of<T>().copy(to.data, to.col_stride, {from.data, from.row_stride, from.col_stride}, from.rows, from.cols);
+        r_.tuning->sums_of<T>().copy(to.data, to.col_stride, {from.data, from.row_stride, from.col_stride},
+                                     from.rows, from.cols);
     }
 
 private:
+    void with_triangle(operation op, const matrix& t, part stored, bool unit_diagonal,
+                       const matrix& x) const noexcept;
     void run(const problem& p) const noexcept;
 
     resources r_;
     executor* on_;
 };
+
+template <blas_element T>
+T conjugate_of(T x) {
+    if constexpr (is_complex<T>) return std::conj(x);
+    return x;
+}
 
 template <class T>
 matrix_view<T> conjugate_of(matrix_view<T> x) {
@@ -86,6 +102,8 @@ matrix_view<T> corner(const matrix_view<T>& x, index_t i, index_t j) {
 }
 
 /// Where a recursion cuts n columns: near the middle, and at a multiple of `unit`, which is less than n.
-constexpr index_t left_half(index_t n, index_t unit) { return std::max((n + unit) / (2 * unit), index_t{1}) * unit; }
+constexpr index_t left_half(index_t n, index_t unit) {
+    return std::max((n + unit) / (2 * unit), index_t{1}) * unit;
+}
 
 }  // namespace pentad::detail

@@ -55,7 +55,8 @@ struct block_reflector {
         const block_reflector right = part({cut, t.cols});
         const matrix between = t.block(0, cut, cut, t.cols - cut);
         const matrix halfway = col_major(scratch, between.rows, between.cols);
-        block_reflector{corner(left.top, cut, 0), left.rest, {}}.project(blas, right.top, right.rest, between);
+        block_reflector{corner(left.top, cut, 0), left.rest, {}}.project(blas, right.top, right.rest,
+                                                                         between);
         blas.multiply(T{-1}, left.t, between, T{}, halfway);
         blas.multiply(T{1}, halfway, right.t, T{}, between);
     }
@@ -74,7 +75,8 @@ struct block_reflector {
 
 private:
     /// W = V* C
-    void project(const engine_blas<T>& blas, const matrix& c_top, const matrix& c_rest, const matrix& w) const {
+    void project(const engine_blas<T>& blas, const matrix& c_top, const matrix& c_rest,
+                 const matrix& w) const {
         blas.multiply(T{1}, adjoint(top), c_top, T{}, w);
         blas.multiply(T{1}, adjoint(rest), c_rest, T{1}, w);
     }

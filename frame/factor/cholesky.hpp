@@ -35,7 +35,9 @@ private:
 
     static index_t recurse(const engine_blas<T>& blas, const matrix& a) {
         const index_t n = a.cols;
-        if (n <= leaf) return a.row_stride == 1 ? blas.kernels().cholesky(n, a.data, a.col_stride) : through_copy(blas, a);
+        if (n <= leaf)
+            return a.row_stride == 1 ? blas.kernels().cholesky(n, a.data, a.col_stride)
+                                     : through_copy(blas, a);
         const index_t half = left_half(n, 8);
         const matrix left = columns(a, {0, half});
         if (const index_t info = factorise_columns(blas, left)) return info;
@@ -48,7 +50,8 @@ private:
     static index_t factorise_columns(const engine_blas<T>& blas, const matrix& a) {
         const matrix top = rows(a, {0, a.cols});
         const index_t info = recurse(blas, top);
-        if (info == 0) blas.solve(conjugate_of(top), part::lower, false, pentad::transposed(rows(a, {a.cols, a.rows})));
+        if (info == 0)
+            blas.solve(conjugate_of(top), part::lower, false, pentad::transposed(rows(a, {a.cols, a.rows})));
         return info;
     }
 
@@ -67,7 +70,8 @@ private:
     }
 
     bool factorise(const panel& next, bool alone, int /*member*/) override {
-        const index_t info = factorise_columns(alone ? blas_.on_one_thread() : blas_, columns(corner(a_, next.cols.first, 0), next.cols));
+        const index_t info = factorise_columns(alone ? blas_.on_one_thread() : blas_,
+                                               columns(corner(a_, next.cols.first, 0), next.cols));
         if (info != 0) info_ = next.cols.first + info;
         return info == 0;
     }

@@ -1,5 +1,6 @@
 #include "frame/factor/engine.hpp"
 
+#include "frame/factor/callers_reflector.hpp"
 #include "frame/factor/cholesky.hpp"
 #include "frame/factor/lu.hpp"
 #include "frame/factor/qr.hpp"
@@ -17,6 +18,7 @@ index_t cycles_of(const factor_call<T>& call, const config& tuning) noexcept {
     index_t macs = thin * wide * capped(call.b.cols);
     if (call.op == getrf || call.op == gesv) macs += of_lu;
     if (call.op == potrf || call.op == posv) macs += of_lu / 2;
+    if (call.op == larfb || call.op == geqrs) macs *= 2;
     if (call.op == geqrf) macs += 2 * of_lu;
     return macs / (2 * tuning.sums_of<T>().lanes) * parts<T>;
 }
@@ -26,10 +28,12 @@ index_t execute(const factor_call<T>& call, const resources& r, executor* thread
     const engine_blas<T> blas(r, threads);
     const matrix_view<T>& a = call.a;
     const matrix_view<T>& b = call.b;
-    if (call.op == laswp) return exchange_rows(blas, b, call.exchanges, {0, call.steps}, call.transposes), 0;
+    if (call.op == laswp) return exchange_rows(blas, b, call.exchanges, {0, call.steps}, call.backward), 0;
     if (a.rows == 0 || a.cols == 0) return 0;
     index_t info = 0;
-    if (call.stored != part::whole) {
+    if (call.op == larfb) {
+        apply_callers_reflector(blas, call);
+    } else if (call.stored != part::whole) {
         const bool is_upper = call.stored == part::upper;
         const matrix_view<T> l = is_upper ? pentad::transposed(a) : a;
         if (call.op != potrs) info = cholesky<T>::factorise(blas, l);

@@ -1,5 +1,5 @@
-// The entry point of the factorisations. Like those of BLAS it does not fail, and gives the same bits with any
-// number of threads, or with no memory to be had.
+// The entry point of the factorisations. Like those of BLAS it does not fail, and gives the same bits with
+// any number of threads, or with no memory to be had.
 #pragma once
 
 #include "frame/factor/calls.hpp"

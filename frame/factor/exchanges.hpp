@@ -27,14 +27,16 @@ void exchange_in_columns(T* top, index_t ld, std::span<const row_pair> pairs, in
             bytes x;
             bytes y;
             std::memcpy(&x, column + first, sizeof x), std::memcpy(&y, column + second, sizeof y);
-            std::memcpy(static_cast<void*>(column + first), &y, sizeof y), std::memcpy(static_cast<void*>(column + second), &x, sizeof x);
+            std::memcpy(static_cast<void*>(column + first), &y, sizeof y),
+                std::memcpy(static_cast<void*>(column + second), &x, sizeof x);
         }
     }
 }
 
 /// Takes these steps of the list, in order or `backward`, on this thread.
 template <class T>
-void exchange_rows(const matrix_view<T>& a, const exchange_list& list, range steps, bool backward, index_t cache_bytes) {
+void exchange_rows(const matrix_view<T>& a, const exchange_list& list, range steps, bool backward,
+                   index_t cache_bytes) {
     constexpr index_t most = 512;
     constexpr int group = 4;
     // The hardware cannot guess the rows, so in a large matrix those of the next columns are prefetched.
@@ -58,13 +60,14 @@ void exchange_rows(const matrix_view<T>& a, const exchange_list& list, range ste
 }
 
 template <class T>
-void exchange_rows(const engine_blas<T>& blas, const matrix_view<T>& a, const exchange_list& list, range steps, bool backward = false) {
+void exchange_rows(const engine_blas<T>& blas, const matrix_view<T>& a, const exchange_list& list,
+                   range steps, bool backward = false) {
     const index_t l2 = blas.available().tuning->caches.l2;
     if (blas.available().threads == 1) return exchange_rows(a, list, steps, backward, l2);
     // Each element brings a cache line with it.
-    blas.crew_for(capped(a.cols) * capped(steps.size()) * cache_line).for_each_share(a.cols, 4, [&](range cols) {
-        exchange_rows(columns(a, cols), list, steps, backward, l2);
-    });
+    blas.crew_for(capped(a.cols) * capped(steps.size()) * cache_line)
+        .for_each_share(a.cols, 4,
+                        [&](range cols) { exchange_rows(columns(a, cols), list, steps, backward, l2); });
 }
 
 }  // namespace pentad::detail

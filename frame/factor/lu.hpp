@@ -34,7 +34,8 @@ public:
     }
 
     /// B = inverse(A) B, or the same with the transpose.
-    static void solve(const engine_blas<T>& blas, const matrix& factors, const exchange_list& exchanges, bool transposes, const matrix& b) {
+    static void solve(const engine_blas<T>& blas, const matrix& factors, const exchange_list& exchanges,
+                      bool transposes, const matrix& b) {
         const matrix t = transposes ? pentad::transposed(factors) : factors;
         if (!transposes) exchange_rows(blas, b, exchanges, {0, b.rows});
         blas.solve(t, part::lower, !transposes, b);
@@ -43,14 +44,15 @@ public:
     }
 
 private:
-    lu(const engine_blas<T>& blas, const matrix& a, const exchange_list& exchanges) : blas_(blas), a_(a), exchanges_(exchanges) {}
+    lu(const engine_blas<T>& blas, const matrix& a, const exchange_list& exchanges)
+        : blas_(blas), a_(a), exchanges_(exchanges) {}
 
     /// For no more columns than rows.
     static index_t recurse(const engine_blas<T>& blas, const matrix& a, const exchange_list& exchanges) {
         const index_t n = a.cols;
         const index_t leaf = std::max<index_t>(blas.planner().lu_leaf_cols / parts<T>, 1);
         // A split of so small a matrix costs more than its products gain.
-        if (n <= leaf || a.rows <= widest_lu_panel / parts<T>) {
+        if (n <= leaf || a.rows <= 12 / parts<T>) {
             index_t found[widest_lu_panel];
             const index_t info = blas.kernels().lu(a.rows, n, a.data, a.col_stride, found);
             for (index_t j = 0; j < n; ++j) exchanges.set(j, found[j]);
@@ -66,7 +68,8 @@ private:
     }
 
     /// Does to `later` columns what was done to those that are now `factors`.
-    static void eliminate(const engine_blas<T>& blas, const matrix& factors, const exchange_list& exchanges, const matrix& later) {
+    static void eliminate(const engine_blas<T>& blas, const matrix& factors, const exchange_list& exchanges,
+                          const matrix& later) {
         const range top = {0, factors.cols};
         const range below = {factors.cols, factors.rows};
         exchange_rows(blas, later, exchanges, top);
@@ -77,13 +80,15 @@ private:
     matrix under(const panel& p, range cols) const { return columns(corner(a_, p.cols.first, 0), cols); }
 
     bool factorise(const panel& next, bool alone, int /*member*/) override {
-        const index_t info = recurse(alone ? blas_.on_one_thread() : blas_, under(next, next.cols), exchanges_.from(next.cols.first));
+        const index_t info = recurse(alone ? blas_.on_one_thread() : blas_, under(next, next.cols),
+                                     exchanges_.from(next.cols.first));
         if (info_ == 0 && info != 0) info_ = next.cols.first + info;
         return true;
     }
 
     void update(const panel& by, range cols, bool alone, int /*member*/) override {
-        eliminate((alone ? blas_.on_one_thread() : blas_).for_any_cuts(), under(by, by.cols), exchanges_.from(by.cols.first), under(by, cols));
+        eliminate((alone ? blas_.on_one_thread() : blas_).for_any_cuts(), under(by, by.cols),
+                  exchanges_.from(by.cols.first), under(by, cols));
     }
 
     const engine_blas<T>& blas_;

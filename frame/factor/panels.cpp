@@ -24,12 +24,17 @@ struct round {
     }
 
     index_t end_task() const { return first_task + 1 + ceil_div(rest.size(), block); }
-    range cols_of(index_t task) const { return task == first_task ? next.cols : rest.block(task - first_task - 1, block); }
-    index_t task_of(index_t col) const { return first_task + (col < rest.first ? 0 : 1 + (col - rest.first) / block); }
+    range cols_of(index_t task) const {
+        return task == first_task ? next.cols : rest.block(task - first_task - 1, block);
+    }
+    index_t task_of(index_t col) const {
+        return first_task + (col < rest.first ? 0 : 1 + (col - rest.first) / block);
+    }
 };
 
 void run_in_order(const panel_cuts& cuts, panel_steps& steps) {
-    for (panel next = cuts.first(); !next.cols.empty() && steps.factorise(next, false, 0); next = cuts.after(next)) {
+    for (panel next = cuts.first(); !next.cols.empty() && steps.factorise(next, false, 0);
+         next = cuts.after(next)) {
         if (next.cols.last < cuts.cols) steps.update(next, {next.cols.last, cuts.cols}, false, 0);
     }
 }
@@ -42,7 +47,9 @@ panel panel_cuts::after(const panel& done) const {
     return {done.number + 1, {first, std::min(first + width, pivots)}};
 }
 
-bool panel_cuts::suit_overlap(int threads) const { return cols >= index_t{2} * threads * first().cols.size(); }
+bool panel_cuts::suit_overlap(int threads) const {
+    return cols >= index_t{2} * threads * first().cols.size();
+}
 
 void run_panels(const panel_cuts& cuts, panel_steps& steps, int threads, executor* on) noexcept {
     const bool overlaps = threads > 1 && cuts.suit_overlap(threads);
@@ -71,7 +78,8 @@ void run_panels(const panel_cuts& cuts, panel_steps& steps, int threads, executo
             if (now.by.number > 0) tasks.wait_through(before.task_of(cols.last - 1));
             if (now.by.number >= failed_panel) continue;
             steps.update(now.by, cols, true, member);
-            if (task == now.first_task && !steps.factorise(now.next, true, member)) failed_panel = now.next.number;
+            if (task == now.first_task && !steps.factorise(now.next, true, member))
+                failed_panel = now.next.number;
         }
     };
     run_team(threads, on, false, member_work);

@@ -1,4 +1,5 @@
-// The loop that every large factorisation shares: factorise a panel of columns, and update those to its right.
+// The loop that every large factorisation shares: factorise a panel of columns, and update those to its
+// right.
 //
 // A panel is hard to share among threads, and an update is easy. So the thread that updates the next panel's
 // columns goes straight on to factorise them, while the others finish the update. The panels follow from the
@@ -20,13 +21,14 @@ struct panel_cuts {
     /// So many panels may be in use at once, when they overlap.
     static constexpr index_t in_flight = 3;
 
-    index_t pivots;  // the columns that are factorised
-    index_t cols;    // those that are updated too
+    index_t pivots;             // the columns that are factorised
+    index_t cols;               // those that are updated too
     index_t narrowest, widest;  // the first is also the unit
-    index_t share;   // a panel is about this fraction of the columns that are left
+    index_t share;              // a panel is about this fraction of the columns that are left
 
     panel first() const { return after({-1, {}}); }
-    /// Empty after the last. Panels narrow toward the end, where there is less of an update to hide them behind.
+    /// Empty after the last. Panels narrow toward the end, where there is less of an update to hide them
+    /// behind.
     panel after(const panel& done) const;
     /// Whether the updates are wide enough to keep the threads busy beside a panel. If not, they should share
     /// each product instead.

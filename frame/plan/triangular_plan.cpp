@@ -16,9 +16,9 @@ plan plan_triangular(index_t m, const operand& triangle, const resources& r) noe
     plan how{.by = tuned.by, .route = path::triangular};
 
     // A method that brought no triangular tiles should still do nearly all the work.
-    const index_t order = tuned.by->sums != &tiles ? 4
+    const index_t order = tuned.by->sums != &tiles           ? 4
                           : m <= lanes && !r.forced.plain_kc ? t.thin_triangle_block
-                                                   : t.triangle_block;
+                                                             : t.triangle_block;
     how.blocks.kc = std::min(order, tuned.blocks.kc);
     how.copy_b = r.forced.copy_b < 0
                      ? m > 2 * panel_rows && n > 16 &&

@@ -4,6 +4,7 @@
 // sizes decide those bits, so they are constants, and do not follow the caches.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "frame/vectors/calls.hpp"
@@ -77,6 +78,18 @@ template <class R>
     return static_cast<R>(std::sqrt(total_of(sums)));
 }
 
+/// y = beta y. With beta = 0, y is not read.
+template <class T>
+void scale_output(const vector_kernels<T>& kernels, index_t n, T beta, stepped<T> y) {
+    if (beta == T{1}) return;
+    if (beta != T{}) return kernels.scale(n, beta, y, std::imag(beta) != 0);
+    if (y.step == 1) {
+        std::fill_n(y.data, n, T{});
+    } else {
+        for (index_t i = 0; i < n; ++i) *y.at(i) = T{};
+    }
+}
+
 /// Computes the call and returns true, if it is small and its vectors need no copy.
 template <class T>
 [[gnu::always_inline]] inline bool try_at_once(const vector_kernels<T>& kernels, const matrix_call<T>& c) {
@@ -97,6 +110,10 @@ template <class T>
     } else if (c.op == gemv && is_contiguous) {
         args.x_down = c.x.data, args.y_across = c.y;
         kernels.dot_columns(args);
+    } else if (c.op == symv && is_contiguous) {
+        scale_output(kernels, c.a.rows, c.beta, c.y);
+        args.x_down = c.x.data, args.x_across = c.x, args.y_down = c.y.data, args.y_across = c.y;
+        kernels.add_mirrored(args);
     } else if (c.op == ger && c.x.step == 1) {
         args.x_down = c.x.data, args.y_across = c.y, args.conjugate = c.conjugates_y;
         kernels.update(args);

@@ -11,8 +11,7 @@ namespace pentad::detail {
 
 /// Scaled first, because |d|^2 overflows or vanishes long before d does.
 template <class T>
-pivot<T> invert(const T& diagonal) {
-    T d = diagonal;
+pivot<T> invert(T d) {
     using real = real_t<T>;
     using limits = std::numeric_limits<real>;
     const real size = std::max(std::abs(d.real()), std::abs(d.imag()));

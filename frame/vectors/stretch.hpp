@@ -6,18 +6,6 @@
 
 namespace pentad::detail {
 
-/// y = beta y. With beta = 0, y is not read.
-template <class T>
-void scale_output(const vector_kernels<T>& kernels, index_t n, T beta, stepped<T> y) {
-    if (beta == T{1}) return;
-    if (beta != T{}) return kernels.scale(n, beta, y, std::imag(beta) != 0);
-    if (y.step == 1) {
-        std::fill_n(y.data, n, T{});
-    } else {
-        for (index_t i = 0; i < n; ++i) *y.at(i) = T{};
-    }
-}
-
 /// Part of a vector, contiguous and as it is meant: where it lies if that will do, and otherwise a copy.
 template <class T, index_t Capacity = vector_run<T>>
 class stretch {

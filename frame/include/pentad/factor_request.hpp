@@ -9,7 +9,18 @@
 namespace pentad::detail {
 
 /// Programs hold these values, so a new one goes at the end.
-enum class factor_operation : std::uint8_t { getrf, getrs, gesv, laswp, potrf, potrs, posv, geqrf, geqrs };
+enum class factor_operation : std::uint8_t {
+    getrf,
+    getrs,
+    gesv,
+    laswp,
+    potrf,
+    potrs,
+    posv,
+    geqrf,
+    geqrs,
+    larfb
+};
 
 template <class T>
 struct factor_request {

@@ -27,7 +27,8 @@ private:
 
     /// One run of rows of the first j columns, times the conjugate of NR rows of those.
     template <int NR, class N, int MV>
-    static tile<N, MV, NR> known_sums(run<N, MV> /*rows*/, const real* rows, const T* across, index_t j, index_t ld) {
+    static tile<N, MV, NR> known_sums(run<N, MV> /*rows*/, const real* rows, const T* across, index_t j,
+                                      index_t ld) {
         auto chains = tile<N, MV, NR * parts<T>>::zero();
         for (index_t p = 0; p < j; ++p, rows += ld * parts<T>, across += ld)
             chains.template add_outer_product<parts<T>>(column<N, MV>::load(rows), reals(across), parts<T>);
@@ -38,7 +39,8 @@ private:
     [[gnu::noinline, gnu::flatten]] static index_t columns(index_t n, index_t j, T* a, index_t ld) {
         constexpr int height = NR * parts<T>;
         constexpr int lanes = height < widest<Isa, T>::lanes ? height : widest<Isa, T>::lanes;
-        const auto sums = known_sums<NR>(run<simd<Isa, real, lanes>, height / lanes>{}, reals(a + j), a + j, j, ld);
+        const auto sums =
+            known_sums<NR>(run<simd<Isa, real, lanes>, height / lanes>{}, reals(a + j), a + j, j, ld);
         T* const corner = a + j + j * ld;
         element block[NR][NR];
         real inverses[NR];
@@ -48,7 +50,8 @@ private:
             sums.col[c].store(known);
             PENTAD_UNROLL
             for (int r = c; r < NR; ++r) {
-                element x = element::at(corner + r + c * ld) + -element::at(reinterpret_cast<const T*>(known) + r);
+                element x =
+                    element::at(corner + r + c * ld) + -element::at(reinterpret_cast<const T*>(known) + r);
                 PENTAD_UNROLL
                 for (int p = 0; p < c; ++p) x = x.plus_product(-block[r][p], block[c][p].conjugated_if(true));
                 if (r > c) {
@@ -64,20 +67,22 @@ private:
             }
         }
 
-        for_each_run<Isa, T, (NR == 1 ? 1 : 2)>(n - j - NR, [&]<class N, int MV>(run<N, MV> rows, index_t at) {
-            auto x = known_sums<NR>(rows, reals(a + j + NR) + at, a + j, j, ld);
-            PENTAD_UNROLL
-            for (int c = 0; c < NR; ++c) {
-                real* const place = reals(corner + NR + c * ld) + at;
-                auto rest = column<N, MV>::load(place);
+        for_each_run<Isa, T, (NR == 1 ? 1 : 2)>(
+            n - j - NR, [&]<class N, int MV>(run<N, MV> rows, index_t at) {
+                auto x = known_sums<NR>(rows, reals(a + j + NR) + at, a + j, j, ld);
                 PENTAD_UNROLL
-                for (int i = 0; i < MV; ++i) rest.v[i] -= x.col[c].v[i];
-                PENTAD_UNROLL
-                for (int p = 0; p < c; ++p) factor<Isa, T>::of(-block[c][p].conjugated_if(true)).add_product(rest, x.col[p]);
-                x.col[c] = rest * N::broadcast(inverses[c]);
-                x.col[c].store(place);
-            }
-        });
+                for (int c = 0; c < NR; ++c) {
+                    real* const place = reals(corner + NR + c * ld) + at;
+                    auto rest = column<N, MV>::load(place);
+                    PENTAD_UNROLL
+                    for (int i = 0; i < MV; ++i) rest.v[i] -= x.col[c].v[i];
+                    PENTAD_UNROLL
+                    for (int p = 0; p < c; ++p)
+                        factor<Isa, T>::of(-block[c][p].conjugated_if(true)).add_product(rest, x.col[p]);
+                    x.col[c] = rest * N::broadcast(inverses[c]);
+                    x.col[c].store(place);
+                }
+            });
         return 0;
     }
 

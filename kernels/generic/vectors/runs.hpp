@@ -62,12 +62,14 @@ index_t for_each_first_run(index_t length, const Step& step) {
 }
 
 /// The same with the short runs first, and MV > 1. When a column is passed over again and again from a lower
-/// start, each load then lies within one store of the pass before, and need not wait for it to reach the cache.
+/// start, each load then lies within one store of the pass before, and need not wait for it to reach the
+/// cache.
 template <class Isa, class T, int MV, class Step>
 void for_each_run_to_end(index_t n, const Step& step) {
     using V = widest<Isa, T>;
     const index_t length = n * parts<T>;
-    for (index_t at = for_each_first_run<V, MV / 2, T>(length, step); at != length; at += MV * V::lanes) step(run<V, MV>{}, at);
+    for (index_t at = for_each_first_run<V, MV / 2, T>(length, step); at != length; at += MV * V::lanes)
+        step(run<V, MV>{}, at);
 }
 
 /// The first lanes of a register, as one of V's.

@@ -29,8 +29,8 @@ constexpr vector_kernels<T> make_vector_kernels() {
             .add_mirrored = products<Isa, T>::add_mirrored,
             .triangle = vector_triangle<Isa, T>::apply,
             .update = vector_update<Isa, T>::apply,
-.lu = lu_panel<Isa, T>::factorise,
-.cholesky = small_cholesky<Isa, T>::factorise};
+            .lu = lu_panel<Isa, T>::factorise,
+            .cholesky = small_cholesky<Isa, T>::factorise};
 }
 
 template <class Isa>
