@@ -24,8 +24,7 @@ public:
         index_t count = 0;
         for (panel p = cuts.first(); p.cols.last < pivots; p = cuts.after(p)) ++count;
         workers.for_each(count, [&](index_t task) {
-            // From both ends in turn, which evens out the shares.
-            const index_t number = task % 2 == 0 ? task / 2 : count - 1 - task / 2;
+            const index_t number = from_both_ends(task, count);  // which evens out the shares
             panel p = cuts.first();
             while (p.number < number) p = cuts.after(p);
             exchange_rows(blas.on_one_thread(), columns(a, p.cols), exchanges, {p.cols.last, pivots});

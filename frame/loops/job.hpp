@@ -160,6 +160,9 @@ struct job : untyped_job {
 
     /// The largest blocks of a triangle go first.
     region<Sum> block_of_c(block_grid cuts, index_t number) const {
+        // Strips of a triangle pair off, long with short, so that equal shares of the numbers are equal work.
+        if (updated != part::whole && std::min(cuts.down, cuts.across) == 1)
+            number = from_both_ends(number, cuts.size());
         const index_t i = number % cuts.down;
         const index_t j = number / cuts.down;
         return part_of_c(range{0, m}.block(updated == part::lower ? cuts.down - 1 - i : i, how.task_m),

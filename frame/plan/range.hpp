@@ -16,6 +16,11 @@ constexpr index_t even_block(index_t extent, index_t limit, index_t unit) {
     return round_up(ceil_div(extent, ceil_div(extent, limit)), unit);
 }
 
+/// 0, count - 1, 1, count - 2 and so on.
+constexpr index_t from_both_ends(index_t turn, index_t count) {
+    return turn % 2 == 0 ? turn / 2 : count - 1 - turn / 2;
+}
+
 struct range {
     index_t first = 0, last = 0;  // last is excluded
 

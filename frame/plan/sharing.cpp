@@ -42,9 +42,12 @@ void split_into_blocks(plan& how, const shape& s) {
     const index_t column_cost =
         s.t.column_cost_in_place +
         (is_bound_by_c(how, s) ? s.t.cut_column_cost : s.t.shared_line_cost) / std::max<index_t>(s.k, 1);
+    // A coarse grid cuts a triangle into blocks that cannot be shared evenly.
+    const bool needs_strips =
+        s.triangle && tasks <= 4 * s.t.tasks_per_thread && s.a.extent >= 2 * tasks * s.mr;
     index_t best = INT64_MAX;
     for (index_t down = 1; down <= tasks; ++down) {
-        if (tasks % down != 0) continue;
+        if (tasks % down != 0 || (needs_strips && down != (how.route == path::packed ? 1 : tasks))) continue;
         const index_t m = std::min(s.a.extent, round_up(ceil_div(s.a.extent, down), row_unit(how, s)));
         const index_t n = std::min(s.b.extent, round_up(ceil_div(s.b.extent, tasks / down), s.nr));
         // C is in memory, so this product cannot overflow.

@@ -99,21 +99,27 @@ void multiply(const matrix_call<T>& c, const crew& workers) {
 // ---- symv and the updates ----
 
 /// Numbers the pieces of a matrix: panels of columns, each cut into runs of rows from the diagonal outward.
-/// So no cut crosses the diagonal. A piece may be empty.
+/// So no cut crosses the diagonal. A piece may be empty. The panels are taken from both ends in turn, so that
+/// equal shares of the numbers are equal shares of a triangle.
 template <class T>
 class pieces {
 public:
-    static constexpr index_t width = 64;
+    static constexpr index_t widest = 128;
 
     explicit pieces(const matrix_call<T>& c)
         : a_(c.a),
           from_below_(c.stored == part::upper),
-          height_(std::min({a_.rows, a_.bottom - a_.top + width, vector_run<T>})),
-          runs_(ceil_div(std::min(a_.rows, a_.bottom - a_.top + width), height_)) {}
+          width_(round_up(ceil_div(a_.cols, round_up(ceil_div(a_.cols, widest), 4)), 8)),
+          panels_(ceil_div(a_.cols, width_)),
+          height_(std::min({a_.rows, a_.bottom - a_.top + width_, vector_run<T>})),
+          runs_(ceil_div(std::min(a_.rows, a_.bottom - a_.top + width_), height_)) {}
 
-    index_t count() const { return ceil_div(a_.cols, width) * runs_; }
+    index_t count() const { return panels_ * runs_; }
+    index_t width() const { return width_; }
     index_t height() const { return height_; }
-    range cols(index_t piece) const { return range{0, a_.cols}.block(piece / runs_, width); }
+    range cols(index_t piece) const {
+        return range{0, a_.cols}.block(from_both_ends(piece / runs_, panels_), width_);
+    }
     range rows(index_t piece) const {
         const range all = rows_of(a_, cols(piece));
         const index_t skipped = piece % runs_ * height_;
@@ -124,7 +130,7 @@ public:
 private:
     const column_matrix<T>& a_;
     bool from_below_;
-    index_t height_, runs_;
+    index_t width_, panels_, height_, runs_;
 };
 
 /// Adds a piece's products to y_down and y_across.
@@ -160,8 +166,8 @@ void multiply_symmetric(const matrix_call<T>& c, const crew& workers) {
         const range rows = cut.rows(piece);
         if (rows.empty()) return;
         T* const sums = static_cast<T*>(partial);
-        std::fill_n(sums, cut.width + rows.size(), T{});
-        add_mirrored(c, rows, cut.cols(piece), T{1}, sums + cut.width, sums, kernels);
+        std::fill_n(sums, cut.width() + rows.size(), T{});
+        add_mirrored(c, rows, cut.cols(piece), T{1}, sums + cut.width(), sums, kernels);
     };
     const auto fold = [&](index_t piece, const void* partial) {
         const range rows = cut.rows(piece);
@@ -169,10 +175,10 @@ void multiply_symmetric(const matrix_call<T>& c, const crew& workers) {
         if (rows.empty()) return;
         const T* const sums = static_cast<const T*>(partial);
         kernels.axpy(cols.size(), c.alpha, {sums}, c.y.from(cols.first));
-        kernels.axpy(rows.size(), c.alpha, {sums + cut.width}, c.y.from(rows.first));
+        kernels.axpy(rows.size(), c.alpha, {sums + cut.width()}, c.y.from(rows.first));
     };
-    static_assert((pieces<T>::width + vector_run<T>)*sizeof(T) <= crew::max_partial_bytes);
-    workers.fold_in_order(cut.count(), (cut.width + cut.height()) * index_t{sizeof(T)}, compute, fold);
+    static_assert((pieces<T>::widest + vector_run<T>)*sizeof(T) <= crew::max_partial_bytes);
+    workers.fold_in_order(cut.count(), (cut.width() + cut.height()) * index_t{sizeof(T)}, compute, fold);
 }
 
 template <class T>
@@ -183,7 +189,7 @@ void update(const matrix_call<T>& c, const crew& workers) {
         const range rows = cut.rows(piece);
         const range cols = cut.cols(piece);
         if (rows.empty()) return;
-        using short_stretch = stretch<T, pieces<T>::width>;
+        using short_stretch = stretch<T, pieces<T>::widest>;
         const bool has_y = c.op != vector_operation::syr;
         const stretch<T> x_down(kernels, c.x, rows, c.conjugates_x);
         const short_stretch y_across(kernels, has_y ? c.y : c.x, cols,

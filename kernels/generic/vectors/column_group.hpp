@@ -58,39 +58,41 @@ struct column_group {
         }
     };
 
-    /// The weighted sum of the columns, over one run of rows.
+    /// `start` plus the weighted sum of the columns, over one run of rows. Calls also(j) while column j is
+    /// loaded.
     template <class N, int MV>
-    tile<N, MV, 1> weighted(run<N, MV> /*rows*/, index_t at, const weights& x) const {
+    tile<N, MV, 1> weighted(const column<N, MV>& start, index_t at, const weights& x,
+                            const auto& also) const {
         auto sums = tile<N, MV, parts<T>>::zero();
+        sums.col[0] = start;
         PENTAD_UNROLL
         for (int j = 0; j < Columns; ++j) {
             const auto a = column<N, MV>::load(reals(top[j]) + at);
             sums.col[0].add_product(a, narrowed<N>(x.of[j].direct));
             if constexpr (is_complex<T>) sums.col[1].add_product(a, narrowed<N>(x.of[j].crossed)), a.keep();
+            also(j);
         }
         if constexpr (is_complex<T>) sums.col[0] = sums.col[0] + sums.col[1].swap_parts();
         return {{sums.col[0]}};
     }
 
-    template <int Count>
-    void add_to_dots(dot_chains& chains, place<V, Count> here, const T* x) const {
-        const auto lanes = here(x);
-        PENTAD_UNROLL
-        for (int j = 0; j < Columns; ++j) add_to_dot<T>(chains, j, here(top[j]), lanes);
-    }
-
     /// y = alpha A x + beta y, over m rows.
     void add(index_t m, const T& alpha, stepped<const T> x, const T& beta, T* y, bool conjugates_a) const {
         const weights held(x, conjugates_a);
-        for_each_run<Isa, T, 4 / parts<T>>(m, [&]<class N, int MV>(run<N, MV> rows, index_t at) {
-            weighted(rows, at, held).scale_into(reals(y) + at, 0, (MV - 1) * N::lanes, alpha, beta);
+        for_each_run<Isa, T, 4 / parts<T>>(m, [&]<class N, int MV>(run<N, MV>, index_t at) {
+            weighted(column<N, MV>::zero(), at, held, [](int) {
+            }).scale_into(reals(y) + at, 0, (MV - 1) * N::lanes, alpha, beta);
         });
     }
 
     /// y = alpha A' x + beta y, over m rows.
     void dot(index_t m, const T& alpha, const T* x, const T& beta, T* y, bool conjugates_a) const {
         constexpr int count = Columns * parts<T>;
-        const auto step = [&](dot_chains& chains, auto here) { add_to_dots(chains, here, x); };
+        const auto step = [&](dot_chains& chains, auto here) {
+            const auto lanes = here(x);
+            PENTAD_UNROLL
+            for (int j = 0; j < Columns; ++j) add_to_dot<T>(chains, j, here(top[j]), lanes);
+        };
         fold_dots(reduce<Isa, T, (count == 1 ? 4 : 8 / count), count>(m, step), alpha, beta, y, conjugates_a);
     }
 

@@ -83,20 +83,29 @@ private:
     template <int Columns>
     static void add_both_ways(const matrix_vector<T>& p, rows_beside rows, index_t j) {
         const group<Columns> a(p.a, rows.first, j);
-        const typename group<Columns>::weights held(p.x_across.from(j), p.conjugate);
         const T alpha = p.alpha;
+        // The loop is bound by its FMAs, so alpha goes into the weights.
+        real_t<T> scaled[Columns * parts<T>];
+        PENTAD_UNROLL
+        for (int k = 0; k < Columns; ++k)
+            element::at(p.x_across.at(j + k))
+                .scaled_by(element::at(&alpha))
+                .store(reinterpret_cast<T*>(scaled) + k);
+        const typename group<Columns>::weights held({reinterpret_cast<const T*>(scaled)}, p.conjugate);
         const T* const x = p.x_down + rows.first;
         real_t<T>* const y = reals(p.y_down + rows.first);
         const auto step = [&]<int Count>(auto& chains, place<V, Count> here) {
-            const auto sums = a.weighted(run<simd<Isa, real_t<T>, Count>, 1>{}, here.at, held);
-            a.add_to_dots(chains, here, x);
-            PENTAD_UNROLL
-            for (int k = 0; k < Columns; ++k) V::keep(here(a.top[k]));
-            sums.scale_into(y + here.at, 0, 0, alpha, unity<T>);
+            using N = simd<Isa, real_t<T>, Count>;
+            const auto lanes = here(x);
+            const auto sums = a.weighted(column<N, 1>::load(y + here.at), here.at, held, [&](int k) {
+                add_to_dot<T>(chains, k, here(a.top[k]), lanes);
+                V::keep(here(a.top[k]));
+            });
+            sums.col[0].store(y + here.at);
         };
         constexpr int count = Columns * parts<T>;
-        a.fold_dots(reduce<Isa, T, 4 / count, count>(rows.count, step), alpha, unity<T>, p.y_across.data + j,
-                    !p.conjugate);
+        a.fold_dots(reduce<Isa, T, 2 / parts<T>, count>(rows.count, step), alpha, unity<T>,
+                    p.y_across.data + j, !p.conjugate);
     }
 
     template <int Columns>
