@@ -3,14 +3,14 @@
 
 library_packages=(g++ meson ninja-build pkg-config ccache libxsimd-dev libhwloc-dev)
 command_packages=(libcli11-dev libcsv-dev nlohmann-json3-dev libpugixml-dev libblis4-openmp)
-bench_packages=(libbenchmark-dev liblapack3 libopenblas0-pthread)
+bench_packages=(libbenchmark-dev liblapack-dev libopenblas0-pthread)
 unit_test_packages=(libgtest-dev libblis-openmp-dev libopenblas0-pthread libblas-dev liblapack-dev
     libeigen3-dev libtbb-dev llvm-19 python3-pytest)
 opencl_packages=(libclblast-dev ocl-icd-opencl-dev pocl-opencl-icd)
 client_packages=(git cmake gfortran xz-utils libblas-test liblapack-test python3-numpy python3-scipy
     python3-hypothesis python3-threadpoolctl openmpi-bin libscalapack-openmpi2.2 scalapack-mpi-test
     libblas64-dev libopenblas64-0-pthread libomp5 valgrind)
-deb_packages=(debhelper jq)
+deb_packages=(debhelper jq liblapack-dev liblapack64-dev)
 wheel_packages=(python3-mesonpy python3-pip)
 lint_packages=(clang-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 # The other instruction sets are reached from an x86 machine; an Arm machine tests its own kernels.

@@ -33,8 +33,8 @@ peak_lib = static_library('pentad_peak', 'measure/peak.cpp',
 
 # None of this is timed, so it is compiled for a short build.
 workbench_lib = static_library('pentad_workbench',
-  'measure/api_calls.cpp', 'measure/libraries.cpp', 'measure/operands.cpp', 'measure/race.cpp',
-  'measure/shape_race.cpp', 'measure/table.cpp', 'measure/vector_calls.cpp',
+  'measure/api_calls.cpp', 'measure/factor_calls.cpp', 'measure/libraries.cpp', 'measure/operands.cpp',
+  'measure/race.cpp', 'measure/shape_race.cpp', 'measure/table.cpp', 'measure/vector_calls.cpp',
   'measure/vector_definition.cpp', 'measure/verify.cpp',
   'shapes/generate.cpp', 'shapes/parse.cpp', 'shapes/shape.cpp', 'shapes/tally.cpp',
   'tune/search.cpp',
@@ -66,7 +66,7 @@ command_dep = declare_dependency(link_whole: command_lib, dependencies: [workben
 studies = []
 if wants_benchmarks.allowed() and json_dep.found() and xml_dep.found()
   studies += executable('pentad-studies',
-    'studies/engine.cpp', 'studies/inference.cpp', 'studies/lapack.cpp', 'studies/main.cpp',
+    'studies/engine.cpp', 'studies/inference.cpp', 'studies/main.cpp', 'studies/programs.cpp',
     dependencies: workbench_dep,
     override_options: ['optimization=1'])
 endif

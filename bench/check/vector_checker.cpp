@@ -58,7 +58,8 @@ std::vector<shape> vector_cases() {
     for (const element type : {element::s, element::d, element::c, element::z})
         for (const routine& kind : routines) {
             shape call{.type = type, .kind = &kind};
-            if (call.level() == 3 || kind.prefixes[static_cast<int>(type)].empty()) continue;
+            if (call.level() == 3 || call.is_lapack() || kind.prefixes[static_cast<int>(type)].empty())
+                continue;
             // These have no kernel of their own.
             if (call.takes("param") || call.routine_name() == "sdsdot") continue;
             for (const std::string& flags : flags_of(call)) {

@@ -82,10 +82,16 @@ private:
         for (const std::string& note : list.notes) print(join("pentad: ", note, '\n'), stderr);
         const std::size_t before = shapes.size();
         index_t skipped = 0;
+        index_t untimed = 0;
         for (const tally& each : list.shapes) {
             if (is_for_level_3_ && each.call.level() < 3) ++skipped;
+            else if (each.call.does(action::untimed)) untimed += each.calls;
             else if (!each.call.is_empty()) add(each.call, each.calls);
         }
+        if (untimed > 0)
+            print(join("pentad: ", path,
+                       ": skipped calls of laswp, larfb or geqrs, which cannot be timed: ", untimed, '\n'),
+                  stderr);
         if (skipped > 0)
             print(join("pentad: ", path, ": --kernel is for level 3; skipped other shapes: ", skipped, '\n'),
                   stderr);
@@ -109,7 +115,7 @@ private:
 
 std::string plan_text(const shape& call, const context& where) {
     const char* vectors = detail::config_of(where).vectors->name;
-    if (call.level() < 3) return join("vector, ", vectors);
+    if (call.level() < 3) return join(call.is_lapack() ? "factor, " : "vector, ", vectors);
     const explanation plan = explain_shape(call, where);
     if (plan.path.empty()) return "served by " + plan.provider;
     const std::string kernel =

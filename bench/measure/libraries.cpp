@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "bench/input_error.hpp"
+#include "bench/measure/factor_calls.hpp"
 #include "bench/measure/vector_calls.hpp"
 #include "bench/shapes/parse.hpp"
 #include "bench/text.hpp"
@@ -73,6 +74,7 @@ timed_call bind_batch(const library& blas, const operands& x) {
 }
 
 timed_call bind_blas(const library& blas, const operands& x) {
+    if (x.call.is_lapack()) return bind_factor_call(blas, x);
     if (x.call.level() < 3) return bind_vector_call(blas, x);
     if (x.call.batch > 1 && !is_narrow(x.call.type))
         if (timed_call whole = bind_batch(blas, x)) return whole;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <span>
 
 #include <pentad/bfloat16.hpp>
@@ -70,6 +71,18 @@ void change_diagonal(const shape& call, matrix& a, const Change& change) {
     for (index_t p = 0, order = call.level() == 3 ? call.depth() : call.n; p < order; ++p) {
         const auto [i, j] = call.level() == 3 ? position{p, p} : *stored_at(call, p, p);
         a.set(i, j, change(a(i, j)));
+    }
+}
+
+/// Well conditioned, and definite. For LU the large elements are shuffled, so that rows must be exchanged.
+void make_dominant(const shape& call, matrix& a) {
+    const index_t order = std::min(call.m, call.n);
+    std::vector<index_t> rows(call.m);
+    std::iota(rows.begin(), rows.end(), 0);
+    random_numbers random(4);
+    for (index_t j = 0; j < order; ++j) {
+        if (call.is_general()) std::swap(rows[j], rows[j + random.below(call.m - j)]);
+        a.set(rows[j], j, 4 * std::sqrt(order) + 2);
     }
 }
 
@@ -147,6 +160,7 @@ operands::operands(const shape& of, std::size_t offset)
     b.fill(2);
     c.fill(3);
     if (call.is_triangular()) change_diagonal(call, a, [](std::complex<double> x) { return x + 1.5; });
+    if (call.is_lapack()) make_dominant(call, a);
     if (call.does(action::search)) b.set(random_numbers(4).below(call.m), 0, clear_winner);
     set_scalars({0.75, -0.5}, {-0.625, 0.25}, 0.6, 0.8);
 }

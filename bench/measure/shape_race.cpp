@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "bench/measure/factor_calls.hpp"
+
 namespace pentad::bench {
 namespace {
 
@@ -60,6 +62,7 @@ void race_shapes(table& results, const std::vector<shape>& shapes, const std::ve
         const auto x = std::make_shared<operands>(call, offset);
         job made{.call = bind(*x), .data = x};
         if (!made.call) return {};
+        if (call.is_lapack()) return made.fault = verify_factor_call(*x, made.call), made;
         made.fault = verify(*x, made.call, who.finish);
         if (made.fault.empty() && !who.type_instead && !who.finish && entrants.size() > 1)
             made.fault = first.compare(*x, row, who.heading.name.c_str());

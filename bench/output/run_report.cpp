@@ -12,7 +12,7 @@ constexpr const char* no_calls = R"(pentad: no call reached Pentad. The likely c
   - The program made no BLAS call, or only Fortran's complex dot products, which stay with its own BLAS.
   - It made no level-3 call, and PENTAD_OVERLAY is level3.
   - Its BLAS is linked statically, or its kernels are its own (Eigen, oneDNN, PyTorch).
-  - It calls only a LAPACK that keeps its BLAS calls to itself, as those of OpenBLAS and MKL do.
+  - It calls only routines that Pentad lacks, in a LAPACK that keeps its BLAS calls to itself, as MKL's does.
   - It looks its BLAS up by handle, as Julia does, or under names that Pentad does not export.
   - It is setuid, or it clears LD_PRELOAD before it starts the process that computes.
   - It left the work to a process that is still running, or that cannot see this one's temporary folder.

@@ -34,7 +34,7 @@ flag_choice choice_for(const shape& call, char role) {
     if (role == 's') return {"side", "LR"};
     if (role == 'u') return {"uplo", "LU"};
     if (role == 'd') return {"diag", "NU"};
-    if (call.level() == 2 && is_complex(call.type)) return {"trans", "NTCR"};
+    if (call.level() < 3 && is_complex(call.type)) return {"trans", "NTCR"};
     if (call.is(operation::herk, operation::her2k)) return {"trans", "NC"};
     return {"trans", is_complex(call.type) && call.is(operation::syrk, operation::syr2k) ? "NT" : "NTC"};
 }
@@ -92,7 +92,24 @@ void set_vector_sizes(shape& call, const std::vector<index_t>& sizes) {
         throw input_error(join("kl is ", call.kl, ", but the third size, which is kl + ku, is ", call.k));
 }
 
+void set_lapack_sizes(shape& call, std::vector<index_t> sizes) {
+    const bool solves = call.does(action::solve_system);
+    const bool is_square = solves || call.kind->name == "potrf";
+    if (sizes.empty() || sizes.size() > 3)
+        refuse_sizes(call, solves ? "n nrhs" : is_square ? "n" : "m n", sizes.size());
+    if (sizes.size() == 1) sizes = {sizes[0], sizes[0], solves ? 1 : 0};
+    if (sizes.size() == 2) sizes = {sizes[0], sizes[solves ? 0 : 1], solves ? sizes[1] : 0};
+    call.m = sizes[0], call.n = sizes[1], call.k = sizes[2];
+    if (is_square && call.m != call.n)
+        throw input_error(
+            join(call.routine_name(), " has a square matrix, but m is ", call.m, " and n is ", call.n));
+    if (call.does(action::factorise) && call.k != 0)
+        throw input_error(
+            join(call.routine_name(), " has no k, so the third size is 0 or left out, not ", call.k));
+}
+
 void set_sizes(shape& call, std::vector<index_t> sizes) {
+    if (call.is_lapack()) return set_lapack_sizes(call, sizes);
     if (call.level() < 3) return set_vector_sizes(call, sizes);
     const std::string name = call.routine_name();
     if (sizes.size() == 1) sizes = {sizes[0], sizes[0], call.is_sided() ? 0 : sizes[0]};
@@ -266,6 +283,9 @@ shape parse_call(std::string_view line) {
 shape parse_shape(std::string_view line) {
     shape call = parse_call(line);
     if (call.is_empty()) throw input_error("a size is 0, which leaves nothing to time");
+    if (call.does(action::untimed))
+        throw input_error(
+            join(call.routine_name(), " cannot be timed, as a shape lacks some of its arguments"));
     return call;
 }
 

@@ -1,4 +1,4 @@
-// The BLAS routines that a shape may name. Parsing, counting, calling and verifying all follow this table.
+// The routines that a shape may name. Parsing, counting, calling and verifying all follow this table.
 #pragma once
 
 #include <array>
@@ -22,7 +22,7 @@ inline constexpr prefix_list blas_types{"s", "d", "c", "z"};
 inline constexpr prefix_list real_types{"s", "d"};
 inline constexpr prefix_list complex_types{"", "", "c", "z"};
 
-/// What a routine of level 1 does, and from `product` on, one of level 2.
+/// What a routine of level 1 does, from `product` on one of level 2, and last one of LAPACK.
 enum class action : std::uint8_t {
     none,
     dot,
@@ -38,6 +38,9 @@ enum class action : std::uint8_t {
     multiply,  // x = A x
     solve,
     update,  // of A, by one outer product or two
+    factorise,
+    solve_system,  // with k right-hand sides
+    untimed,       // a log names it, but does not tell all its arguments
 };
 
 /// Above level 1, a name starts with its matrix: general, symmetric, Hermitian or triangular. At level 2, a b
@@ -63,6 +66,10 @@ constexpr routine level_1(std::string_view name, const prefix_list& prefixes, ac
 constexpr routine level_2(std::string_view name, const prefix_list& prefixes, std::string_view flags,
                           action does, std::string_view arguments, int products = 1) {
     return {name, prefixes, flags, {}, does, arguments, 2 * products, 8 * products};
+}
+
+constexpr routine lapack(std::string_view name, std::string_view flags, action does) {
+    return {name, blas_types, flags, {}, does};
 }
 
 inline constexpr std::array routines{
@@ -119,6 +126,17 @@ inline constexpr std::array routines{
     level_1("axpby", blas_types, action::add, "m alpha x beta y", 3, 14),
     level_1("rot", {"s", "d", "cs", "zd"}, action::rotate, "m x y c s", 6, 12),
     level_1("rotm", real_types, action::rotate, "m x y param", 6),
+
+    lapack("getrf", "", action::factorise),
+    lapack("potrf", "u", action::factorise),
+    lapack("geqrf", "", action::factorise),
+    lapack("gesv", "", action::solve_system),
+    lapack("getrs", "a", action::solve_system),
+    lapack("posv", "u", action::solve_system),
+    lapack("potrs", "u", action::solve_system),
+    lapack("laswp", "", action::untimed),
+    lapack("larfb", "", action::untimed),
+    lapack("geqrs", "", action::untimed),
 };
 
 }  // namespace pentad::bench

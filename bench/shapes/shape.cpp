@@ -33,6 +33,18 @@ index_t elements(const shape& call) {
     return call.does(action::product) && !call.is_general() ? 2 * count - call.n : count;
 }
 
+double lapack_flops(const shape& call) {
+    const std::string_view name = call.kind->name;
+    const auto thin = static_cast<double>(std::min(call.m, call.n));
+    const auto wide = static_cast<double>(std::max(call.m, call.n));
+    const double of_lu = thin * thin * (wide - thin / 3);
+    const double of_solve = 2 * thin * wide * static_cast<double>(call.k);
+    if (name == "laswp") return thin * wide;
+    if (call.does(action::untimed)) return 2 * of_solve;
+    if (name.ends_with("trs")) return of_solve;
+    return of_lu * (name == "geqrf" ? 2 : name.starts_with("po") ? 0.5 : 1) + of_solve;
+}
+
 }  // namespace
 
 bool shape::takes(std::string_view argument) const {
@@ -55,6 +67,7 @@ bool shape::conjugates() const {
 }
 
 index_t shape::depth() const {
+    if (is_lapack()) return does(action::solve_system) && k == 0 ? 0 : n;
     if (is_sided()) return flag('s') == 'L' ? m : n;
     if (level() == 3) return k;
     if (level() == 1 || does(action::update)) return returns_value() ? m : 1;
@@ -73,6 +86,7 @@ index_t shape::diagonals_above() const {
 }
 
 extents shape::a() const {
+    if (is_lapack()) return c();
     if (does(action::dot)) return vector_of(m);
     if (does(action::update)) return takes("y") ? vector_of(n) : extents{};
     if (level() < 3) return takes("A") ? level_2_matrix(*this) : extents{};
@@ -80,6 +94,7 @@ extents shape::a() const {
 }
 
 extents shape::b() const {
+    if (is_lapack()) return {128 * n, 3, 128 * n};
     if (does(action::product)) return vector_of(transposes() ? m : n);
     if (level() < 3) return overwrites_x() ? extents{} : vector_of(m);
     if (is(operation::gemm, operation::gemmt)) return stored(*this, k, n, flag('b'));
@@ -88,6 +103,7 @@ extents shape::b() const {
 }
 
 extents shape::c() const {
+    if (is_lapack()) return stored(*this, m, n + k);
     if (level() == 3) return stored(*this, m, n);
     if (does(action::update)) return level_2_matrix(*this);
     // y starts as far into a cache line as x does, and in other sets of the cache.
@@ -96,6 +112,7 @@ extents shape::c() const {
 }
 
 double shape::flops() const {
+    if (is_lapack()) return (is_complex(type) ? 4 : 1) * lapack_flops(*this);
     if (level() < 3)
         return static_cast<double>(elements(*this)) *
                (is_complex(type) ? kind->complex_flops : kind->real_flops);

@@ -15,6 +15,7 @@ struct extents {
 
 /// The operands are column-major. At level 3, alpha is 1 and the result is m x n; trmm and trsm keep it in C.
 /// At level 2, A is m x n with k diagonals beside the main one, if it is a band. At level 1, m is the length.
+/// In LAPACK, A is m x n, and k columns of B follow it.
 struct shape {
     element type = element::d;
     const routine* kind = routines.data();
@@ -36,7 +37,11 @@ struct shape {
     /// Whether this is one of `routine::arguments`.
     bool takes(std::string_view argument) const;
 
-    int level() const { return does(action::none) ? 3 : kind->does >= action::product ? 2 : 1; }
+    bool is_lapack() const { return kind->does >= action::factorise; }
+    /// Zero for LAPACK.
+    int level() const {
+        return is_lapack() ? 0 : does(action::none) ? 3 : kind->does >= action::product ? 2 : 1;
+    }
     bool is_sided() const { return kind->flags.starts_with('s'); }
     bool is_general() const { return kind->name[0] == 'g'; }
     bool is_triangular() const { return kind->name[0] == 't'; }
@@ -61,7 +66,8 @@ struct shape {
     index_t diagonals_above() const;
 
     /// As they are stored. Below level 3, c is whatever the call writes or returns, with x and y as two
-    /// columns if it writes both. Of what is only read, x is b, and A or else y is a.
+    /// columns if it writes both. Of what is only read, x is b, and A or else y is a. In LAPACK, a
+    /// is what c starts as, and b has a column each for the pivots or tau, the workspace and `info`.
     extents a() const;
     extents b() const;
     extents c() const;

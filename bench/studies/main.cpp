@@ -25,13 +25,16 @@ constexpr std::array<study, 9> studies{{
     {"bf16-tokens", "bfloat16 against sgemm: few tokens, weights larger than L3", study_bf16_tokens},
     {"hints", "Prefetching C in dgemm 2400 x 2400 x k", study_hints},
     {"confined", "Eight threads against one, confined to one CPU", study_confined},
-    {"lapack", "Reference LAPACK over OpenBLAS", study_lapack},
+    {"programs", "NumPy, SciPy and scikit-learn jobs", study_programs},
 }};
 
 std::string usage() {
     std::string text =
         "Usage: pentad-studies [--threads N] [--rounds N] [--peer NAME=PATH]... [--out FOLDER] STUDY...\n"
-        "The peers are openblas, blis, mkl, onednn and lapack. --out receives STUDY.json and STUDY.svg.\n\n";
+        "The peers are openblas, blis, mkl and onednn. For programs they are lists to preload, as is "
+        "pentad,\n"
+        "and python and jobs name the interpreter and bench/programs.py. --out receives STUDY.json and "
+        "STUDY.svg.\n\n";
     for (const study& each : studies) text += format("  %-13s%s\n", each.name, each.title);
     return text;
 }

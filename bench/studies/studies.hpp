@@ -36,6 +36,6 @@ void study_bf16(table& results, const study_options& wanted);
 void study_bf16_tokens(table& results, const study_options& wanted);
 void study_hints(table& results, const study_options& wanted);
 void study_confined(table& results, const study_options& wanted);
-void study_lapack(table& results, const study_options& wanted);
+void study_programs(table& results, const study_options& wanted);
 
 }  // namespace pentad::bench

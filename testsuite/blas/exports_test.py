@@ -29,9 +29,10 @@ def blas_names():
     # Fortran's return their value in a way that depends on the host.
     complex_dots = [t + r for t in "cz" for r in ("dotc_sub", "dotu_sub")]
     batches = [t + r for t in "sdcz" for r in ("gemm_batch", "gemm_batch_strided")]
+    lapack = [t + r for t in "sdcz" for r in "getrf getrs gesv laswp potrf potrs posv geqrf larfb".split()]
     fortran = ["{}_", "scipy_{}_", "{}_64_", "scipy_{}_64_", "{}_64"]
     cblas = ["cblas_{}", "scipy_cblas_{}", "cblas_{}64_", "scipy_cblas_{}64_", "cblas_{}_64"]
-    names = {form.format(r) for form in fortran for r in routines}
+    names = {form.format(r) for form in fortran for r in routines + lapack}
     names |= {form.format(r) for form in cblas for r in routines + batches + complex_dots}
     return names | {f"cblas_gemm_{r}{end}" for r in ("bf16bf16f32", "s8u8s32") for end in ("", "_64")}
 

@@ -27,7 +27,8 @@ void daxpy_(cell, input, input, cell, double*, cell);
 void dgemv_(flag, cell, cell, input, input, cell, input, cell, input, double*, cell);
 double cblas_ddot(integer, input, integer, input, integer);
 integer idamax_(cell, input, cell);
-// Not every host has it.
+// Not every host has these.
+__attribute__((weak)) void dgesv_(cell, cell, double*, cell, integer*, double*, cell, integer*);
 __attribute__((weak)) void cblas_dgemm_batch(int, const int*, const int*, cell, cell, cell, input,
                                              const input*, cell, const input*, cell, input, double* const*,
                                              cell, integer, cell);
@@ -73,6 +74,14 @@ void call(const char* name) {
     if (IS("dgemv")) dgemv_("T", AT(2), AT(2), one, a, AT(far), x, AT(1), one, c, AT(1));
     if (IS("cblas_ddot")) c[0] = cblas_ddot(2, a, far, x, 1);
     if (IS("idamax")) c[0] = (double)idamax_(AT(3), x, AT(1));
+
+    if (IS("dgesv") || IS("dgesv_short_lda")) {
+        double factors[] = {1, 2, 3, 4};
+        integer pivots[] = {-1, -1, -1}, info[] = {-9, -9};
+        dgesv_(AT(2), AT(1), factors, AT(IS("dgesv") ? 2 : 1), pivots, c, AT(2), info);
+        c[2] = (double)(100 * pivots[0] + 10 * pivots[1] + pivots[2]);
+        c[3] = (double)(10 * info[0] + info[1]);
+    }
 
     if (IS("R")) zgemm_("R", "N", AT(1), AT(1), AT(1), one, x, AT(1), x + 2, AT(1), two, c, AT(1));
     if (IS("ConjNoTrans"))

@@ -4,8 +4,8 @@ pytest_python = import('python').find_installation(modules: ['pytest'], required
 pytest_args = ['-B', '-m', 'pytest', '-q', '-rs', '--tb=short', '-p', 'no:cacheprovider']
 pytest_env = {'TEST_BUILD_FOLDER': meson.project_build_root(), 'PYTHONPATH': meson.current_source_dir()}
 
-client_programs = [pentad_blas_lib, standalone_libs['32'], standalone_libs['64'], pentad_archive,
-  pentad_blas_archive, synthetic_machine_lib]
+client_programs = [pentad_blas_lib, standalone_libs['32'], standalone_libs['64'], lapack_libs,
+  pentad_archive, pentad_blas_archive, synthetic_machine_lib]
 # By its SONAME, since the development package would bring in MPI's compilers.
 scalapack_args = ['-l:libscalapack-openmpi.so.2.2']
 if cpp.links('int main() {}', args: scalapack_args, name: 'ScaLAPACK')

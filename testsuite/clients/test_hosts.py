@@ -31,6 +31,7 @@ MOCKS = {
 RESULTS = {"dgemm": "8 10 15 23", "dtrsm": "1 0 -0.75 0.25", "cblas_dgemm": "8 10 15 23",
            "cblas_dsyrk": "6 11 0 26", "batch": "8 10 15 23",
            "daxpy": "3 6 0 1", "dgemv": "6 11 0 1", "cblas_ddot": "7 0 0 1", "idamax": "3 0 0 1"}
+SOLVED = "dgesv: -2 1 219 -9"  # the solution, the pivots and info, with the integers after those as they were
 VECTOR_CALLS = ["daxpy", "dgemv", "cblas_ddot", "idamax"]
 LOGGED = {"PENTAD_VERBOSE": "1", "LD_PRELOAD": str(OVERLAY)}
 
@@ -150,6 +151,20 @@ def test_the_setting_leaves_levels_1_and_2_to_the_host(host, form, build):
     calls = ["dgemm", *VECTOR_CALLS] * 2
     result = run(command(build(form, host), *calls), {**LOGGED, "PENTAD_OVERLAY": " Level3"})
     assert (result.output.strip().splitlines(), set(result.calls)) == (expected(*calls), {"dgemm"})
+
+
+@pytest.mark.parametrize("form", ["program", "plugin"])
+@pytest.mark.parametrize("host", ["openblas", "openblas64"])
+@pytest.mark.parametrize("setting, routines", [("all", {"dgesv", "daxpy"}), ("blas", {"daxpy"}), ("level3", set())])
+def test_lapack_has_the_hosts_integers_and_a_setting_leaves_it_to_the_host(setting, routines, host, form, build):
+    result = run(command(build(form, host), "dgesv", "daxpy"), {**LOGGED, "PENTAD_OVERLAY": setting})
+    assert (result.output.strip().splitlines(), set(result.calls)) == ([SOLVED, *expected("daxpy")], routines)
+
+
+def test_an_invalid_call_of_lapack_ends_as_it_does_without_pentad(build):
+    words = [build("program", "openblas"), "dgesv_short_lda"]
+    assert b"dgesv_short_lda: 1 0 -111 -49" in outcome(words)[1]
+    assert outcome(words, LD_PRELOAD=OVERLAY) == outcome(words)
 
 
 def test_under_the_setting_each_plugin_has_its_own_host(build):

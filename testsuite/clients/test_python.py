@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from programs import (PRELOADED, SOURCE, STANDALONE, STANDALONE_UNLOGGED, check_pentad_is_the_only_blas,
-                      level3_routines, run)
+from programs import (PRELOADED, SOURCE, STANDALONE, STANDALONE_UNLOGGED, SYSTEM_LIBRARIES,
+                      check_pentad_is_the_only_blas, installed, level3_routines, run)
 
 EVERY_GEMM = {"sgemm", "dgemm", "cgemm", "zgemm"}
 # Each with the routines that the log must show. The long ones make too many calls to log.
@@ -22,7 +22,8 @@ UPSTREAM_TESTS = {
                    - {"chemm", "zhemm", "cherk", "zherk", "cher2k", "zher2k"} | {"zdotc", "dgbmv", "ztpsv"},
                    ["linalg/tests/test_blas.py", "linalg/tests/test_fblas.py"]),
     "scipy_linalg": ("scipy", set(), [f"linalg/tests/test_{name}.py" for name in
-                                      ["basic", "decomp", "decomp_cholesky", "decomp_ldl", "decomp_polar", "solvers"]]),
+                                      ["basic", "decomp", "decomp_cholesky", "decomp_ldl", "decomp_polar", "solvers",
+                                       "lapack"]]),
 }
 
 
@@ -99,6 +100,32 @@ except ValueError as error:
 """)
     assert "DGEQRF parameter number 1" in result.output
     assert "dgemm" in result.calls
+
+
+def test_numpy_solves_through_the_overlay_though_its_lapack_is_openblas():
+    openblas = installed(SYSTEM_LIBRARIES / "openblas-pthread", "libopenblas0-pthread")
+    result = python("""
+import numpy as np
+a = np.random.default_rng(1).standard_normal((200, 200))
+definite = a @ a.T + np.eye(200)
+lower, (q, r) = np.linalg.cholesky(definite), np.linalg.qr(a)
+assert np.allclose(np.linalg.solve(a, a), np.eye(200)) and np.allclose(lower @ lower.T, definite)
+assert np.allclose(q @ r, a)
+""", LD_LIBRARY_PATH=str(openblas))
+    assert [result.calls[name] for name in ("dgesv", "dpotrf", "dgeqrf")] == [200] * 3
+
+
+def test_laswp_is_the_references_with_any_range_and_step():
+    package_folder("scipy")
+    program = """
+import numpy as np
+from scipy.linalg.lapack import zlaswp
+a, pivots = np.arange(63).reshape(9, 7) * (1 + 2j), np.array([8, 0, 5, 5, 1, 7, 2, 8, 3])
+for first, last, step in (0, 8, 1), (0, 8, -1), (2, 5, 1), (2, 5, -1), (1, 4, 2), (1, 4, -2), (4, 3, 1):
+    print(zlaswp(a, pivots, k1=first, k2=last, inc=step).tolist())
+"""
+    ours, theirs = python(program), python(program, PENTAD_OVERLAY="blas")
+    assert ours.output == theirs.output and "zlaswp" in ours.calls and "zlaswp" not in theirs.calls
 
 
 def test_threadpoolctl_limits_and_restores_the_threads():

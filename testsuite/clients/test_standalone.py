@@ -33,6 +33,15 @@ def test_it_has_the_reference_librarys_symbols_and_only_plain_names(name):
     assert [symbol for symbol in ours - theirs if not re.fullmatch(extension, symbol)] == []
 
 
+@pytest.mark.parametrize("name", ["lapack", "lapack64"])
+def test_lapack_has_the_reference_librarys_symbols_and_calls_pentad(name):
+    ours = installed(STANDALONE_BLAS / f"lib{name}.so.3", f"lib{name}-dev, from which it is built")
+    assert symbols(ours) ^ symbols(reference(name)) == {"pentad_blas_integer_bits"}
+    loaded = run(["ldd", "-r", ours]).output
+    assert re.findall(r"blas\S* => (\S+)", loaded) == [str(STANDALONE_BLAS / ours.name.replace("lapack", "blas"))]
+    assert not re.search("not found|undefined", loaded)
+
+
 @every_width
 def test_it_loads_through_a_link_and_needs_no_other_blas_nor_fortran(name, tmp_path):
     link = tmp_path / f"lib{name}.so.3"

@@ -42,6 +42,27 @@ class Bench(CommandTest):
         self.assertIn("gflops", row["results"]["pentad"])
         self.assertEqual(row["plan"], "vector, portable_vectors")
 
+    def test_every_lapack_routine_is_timed_and_verified(self):
+        forms = ["getrf - 37 19 0", "getrf - 5 9 0 ld=16", "getrf - 1 1 0", "potrf L 70 70 0", "potrf U 9 9 0",
+                 "geqrf - 37 19 0", "geqrf - 4 9 0", "gesv - 20 20 3", "getrs N 20 20 1", "getrs C 20 20 3",
+                 "posv U 20 20 2", "potrs L 20 20 2"]
+        shapes = [precision + form for precision in "sz" for form in forms]
+        rows = self.bench("--against", "blis", *shapes)["rows"]
+        self.assertEqual([row["label"] for row in rows], shapes)
+        for row in rows:
+            self.assertGreater(row["results"]["pentad"]["gflops"], 0, row)
+            self.assertIsNone(row["results"]["blis"])
+
+    def test_lapack_shapes_may_be_short_and_a_log_may_have_some_that_cannot_be_timed(self):
+        listed = self.pentad("bench", "--list", "dgetrf 8", "dgesv 8", "dposv U 8 2", "dgeqrf 9x4").stdout
+        self.assertEqual(listed, "dgetrf - 8 8 0\ndgesv - 8 8 1\ndposv U 8 8 2\ndgeqrf - 9 4 0\n")
+        self.assert_refused("dpotrf has a square matrix", "bench", "dpotrf 8 9")
+        self.assert_refused("dlarfb cannot be timed", "bench", "dlarfb 9 4 4")
+        log = "".join(f"{call} # path=factor time=1us\n" for call in ("dlarfb - 9 4 4", "dgetrf - 8 8 0"))
+        result = self.pentad("bench", "--list", "--shapes", "-", stdin=log)
+        self.assertEqual(result.stdout, "dgetrf - 8 8 0\n")
+        self.assertIn("which cannot be timed: 1", result.stderr)
+
     def test_a_wrong_result_of_each_kind_is_named(self):
         wrong = {
             **dict.fromkeys(["ddot 9", "dnrm2 9", "dasum 9", "idamax 9"], "the result is 0,"),

@@ -15,7 +15,7 @@ trial_lib = static_library('trial', 'calls.cpp', 'own_process.cpp', 'stored_oper
   override_options: ['optimization=1'])
 
 process_test = executable('process_test',
-  'interposed.cpp', 'life_test.cpp', 'load_test.cpp', 'operands_test.cpp', 'settings_test.cpp',
+  'factor_test.cpp', 'interposed.cpp', 'life_test.cpp', 'load_test.cpp', 'operands_test.cpp', 'settings_test.cpp',
   'thread_pools_test.cpp', 'vectors_test.cpp',
   cpp_args: process_paths,
   link_with: [trial_lib, vector_trial_lib],
