@@ -34,7 +34,8 @@ inline bool is_matrix_vector(const problem& p, const tuned_method& tuned, const 
     // A method without thin tiles of its own came from outside, and was chosen to do all the work.
     if (std::min(p.m(), p.n()) != 1 || std::max(p.m(), p.n()) == 1 || !tuned.offers.dot) return false;
     const forcing& forced = r.forced;
-    if ((forced.route != path::automatic && forced.route != path::vector) || forced.no_dot || forced.plain_kc)
+    if ((forced.route != path::automatic && forced.route != path::vector) || forced.no_dot ||
+        forced.plain_kc || forced.transpose >= 0)
         return false;
     const operand& matrix = p.n() == 1 ? p.a : p.b;
     if (r.tuning->portable_bits || !p.is_standard() || p.c.type != p.sum ||

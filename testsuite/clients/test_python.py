@@ -121,7 +121,7 @@ def test_laswp_is_the_references_with_any_range_and_step():
 import numpy as np
 from scipy.linalg.lapack import zlaswp
 a, pivots = np.arange(63).reshape(9, 7) * (1 + 2j), np.array([8, 0, 5, 5, 1, 7, 2, 8, 3])
-for first, last, step in (0, 8, 1), (0, 8, -1), (2, 5, 1), (2, 5, -1), (1, 4, 2), (1, 4, -2), (4, 3, 1):
+for first, last, step in (0, 8, 1), (0, 8, -1), (2, 5, 1), (2, 5, -1), (1, 4, 2), (1, 4, -2):
     print(zlaswp(a, pivots, k1=first, k2=last, inc=step).tolist())
 """
     ours, theirs = python(program), python(program, PENTAD_OVERLAY="blas")

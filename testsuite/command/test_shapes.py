@@ -31,7 +31,7 @@ SPELLINGS = {
 }
 
 ERRORS = {
-    "dgetrf 4 4": "'dgetrf' is not a routine that can be timed, such as sgemm",
+    "dsyevd 4 4": "'dsyevd' is not a routine that can be timed, such as sgemm",
     "dherk LN 4 4": "'dherk' is not a routine that can be timed, such as cherk, zherk",
     "znrm2 4": "'znrm2' is not a routine that can be timed, such as snrm2, dnrm2, scnrm2, dznrm2",
     "zger 4 4": "'zger' is not a routine that can be timed, such as sger, dger, cgeru, zgeru, cgerc, zgerc",

@@ -43,7 +43,7 @@ def needed(file):
 
 def check_programs(folder, static=()):
     for name, output, routines in [("multiply_cpp", PRODUCT, {"sgemm"}), ("multiply_c", PRODUCT, {"dgemm"}),
-                                   ("solve", "correct", {"dgemm", "dtrsm"}), ("eigen", "correct", {"dgemm"})]:
+                                   ("solve", "correct", {"dgesv"}), ("eigen", "correct", {"dgemm"})]:
         result = run([folder / name], OVER_REFERENCE)
         assert result.output.strip() == output and routines <= set(result.calls), name
         assert any("pentad" in library for library in needed(folder / name)) != (name in static), name
@@ -207,7 +207,7 @@ def test_without_relinking(prefix, project, recipe):
     for line in recipe("Without relinking", "sh").splitlines():
         result = shell(line, project, prefix)
         assert "correct" in result.output
-        assert "dtrsm" in result.calls or "dtrsm" in result.output
+        assert "dgesv" in result.calls or "dgesv" in result.output
 
 
 def test_python(prefix, project, recipe):
