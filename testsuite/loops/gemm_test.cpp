@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "config/rows.hpp"
+#include "frame/plan/tiny.hpp"
 #include "testsuite/loops/harness/draw.hpp"
 #include "testsuite/loops/harness/oracles.hpp"
 #include "testsuite/loops/harness/run.hpp"
@@ -43,7 +44,9 @@ void verify_every_edge(path route, bool against_blis) {
                 s.c = {.pad = random.between(0, 1), .at_start = random.one_in(4)};
                 s.forced = {.route = route, .transpose = 0};
                 s.against_blis = against_blis;
-                if (!offers(kernel, route)) continue;
+                // Level 2 takes a long single column from the tiny tiles.
+                if (!offers(kernel, route) || (route == path::tiny && detail::suits_gemv({}, m, n, s.k)))
+                    continue;
                 const detail::plan how = plan_of(made_valid(s));
                 ASSERT_TRUE(how.route == route && how.by == kernel.by) << text_of(s) << "\n" << text_of(how);
                 verified += verify_some(s) ? 1 : 0;
