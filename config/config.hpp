@@ -14,6 +14,7 @@
 namespace pentad::detail {
 
 struct vector_set;
+struct weight_set;
 
 /// Bytes of data cache: l1 and l2 for one core, l3 for all the cores that share it.
 struct cache_sizes {
@@ -64,6 +65,7 @@ struct config {
     std::array<method_list, std::size(input_types) + 2> kinds = {};
     std::array<const sum_kernels*, builtin_types> sums = {};  // by the id of their type
     const vector_set* vectors = nullptr;
+    const weight_set* weights = nullptr;
 
     /// Some list must take these types.
     const method_list& methods_for(element_type a, element_type b) const noexcept {

@@ -63,6 +63,7 @@ constexpr named_threshold every_threshold[] = {
     {"stream_max_cols", &thresholds::stream_max_cols, 1, max_tile_extent},
     {"descending_max_k", &thresholds::descending_max_k, 0, count},
     {"descending_few_cols", &thresholds::descending_few_cols, 0, count},
+    {"decoding_min_tokens", &thresholds::decoding_min_tokens, 0, any},
     {"copy_a_min_cols", &thresholds::copy_a_min_cols, 0, count},
     {"prefetch_c_min_k", &thresholds::prefetch_c_min_k, 0, count},
     {"unaided_run_bytes", &thresholds::unaided_run_bytes, 0, count},
@@ -144,7 +145,8 @@ config with_blocksizes(config base, std::string_view text) {
          items.has_more();) {
         std::string_view word = items.word();
         if (input == nullptr || items.is_at(':')) {
-            input = &items.look_up(input_types, &input_type::label, word, "a type (s, d, c, z, bf16 or i8)");
+            input =
+                &items.look_up(input_types, &input_type::label, word, "a type (s, d, c, z, bf16, f16 or i8)");
             items.expect(':');
             word = items.word();
         }

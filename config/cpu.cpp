@@ -54,16 +54,20 @@ cpu_features detect_features(const cpuid_leaf& basic) {
     if (!has_all(preserved, ymm_registers) || !has_all(basic.ecx, bit_AVX)) return none;
 
     const cpuid_leaf extended = cpuid(7);
-    const cpu_features found =
-        (has_all(basic.ecx, bit_FMA) ? fma : none) | (has_all(extended.ebx, bit_AVX2) ? avx2 : none);
+    const cpuid_leaf newer = extended.eax >= 1 ? cpuid(7, 1) : cpuid_leaf{};
+    // Every CPU that has AVX2 has F16C.
+    cpu_features found = (has_all(basic.ecx, bit_FMA) ? fma : none) |
+                         (has_all(extended.ebx, bit_AVX2) && has_all(basic.ecx, bit_F16C) ? avx2 : none);
+    if (found != (avx2 | fma)) return found;
+    if (has_all(newer.eax, bit_AVXVNNI)) found = found | avx_vnni;
+
     constexpr unsigned avx512_subsets =
         bit_AVX512F | bit_AVX512CD | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
-    if (found != (avx2 | fma) || !has_all(preserved, zmm_registers) ||
-        !has_all(extended.ebx, avx512_subsets)) {
+    if (!has_all(preserved, zmm_registers) || !has_all(extended.ebx, avx512_subsets)) {
         return found;
     }
     return found | avx512 | (has_all(extended.ecx, bit_AVX512VNNI) ? avx512_vnni : none) |
-           (extended.eax >= 1 && has_all(cpuid(7, 1).eax, bit_AVX512BF16) ? avx512_bf16 : none);
+           (has_all(newer.eax, bit_AVX512BF16) ? avx512_bf16 : none);
 }
 
 cpu_identity detect() {
@@ -141,8 +145,9 @@ std::string cpu_name() {
 cpu_features missing_features(cpu_features needs) noexcept { return without(needs, host_cpu().features); }
 
 std::string feature_names(cpu_features features) {
-    constexpr std::array<std::pair<cpu_features, const char*>, 7> known{{{avx2, "avx2"},
+    constexpr std::array<std::pair<cpu_features, const char*>, 8> known{{{avx2, "avx2"},
                                                                          {fma, "fma"},
+                                                                         {avx_vnni, "avx_vnni"},
                                                                          {avx512, "avx512"},
                                                                          {avx512_vnni, "avx512_vnni"},
                                                                          {avx512_bf16, "avx512_bf16"},

@@ -134,12 +134,14 @@ config make_config(const config_row& row, cpu_features features, const cache_siz
     config tuning{.name = row.name,
                   .caches = with_assumed_sizes(caches.l2 > 0 ? caches : row.caches),
                   .planner = row.planner};
-    const std::array entries{row.s, row.d, row.c, row.z, row.bf16, row.i8};
+    const std::array entries{row.s, row.d, row.c, row.z, row.bf16, row.i8, row.f16};
     const auto allowed = static_cast<cpu_features>(~static_cast<std::uint64_t>(row.avoids)) & features;
     for (const input_type& input : input_types)
         apply_entry(tuning, input.type, entries[input.type.id], allowed);
     tuning.vectors = *std::ranges::find_if(
         vector_catalog(), [&](const vector_set* each) { return includes(allowed, each->needs); });
+    tuning.weights = *std::ranges::find_if(
+        weight_catalog(), [&](const weight_set* each) { return includes(allowed, each->needs); });
     return tuning;
 }
 

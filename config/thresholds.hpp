@@ -93,6 +93,9 @@ struct thresholds {
     /// With so few columns, starting a row panel costs as much as its tiles, so that k may be twice as long.
     index_t descending_few_cols = 16;
 
+    /// From so many tokens on, exact weights repay being decoded into micropanels for the five loops.
+    index_t decoding_min_tokens = 48;
+
     // ---- Copies and prefetches. ----
 
     /// Once a row panel of A serves this many columns, an aligned, contiguous copy of it pays.

@@ -6,10 +6,11 @@ subdir('plan')
 subdir('vectors')
 subdir('loops')
 subdir('factor')
+subdir('weights')
 
 # Everything below the API. The tests and the command link it to reach what libpentad hides.
 engine_lib = static_library('pentad_engine', os_sources, config_sources, runtime_sources, plan_sources,
-  vectors_sources, loops_sources, factor_sources, catalog_source,
+  vectors_sources, loops_sources, factor_sources, weights_sources, catalog_source,
   cpp_args: [os_args, frame_args],
   include_directories: internal_includes,
   dependencies: [threads_dep, hwloc_dep],

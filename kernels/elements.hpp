@@ -21,9 +21,12 @@ using int8 = std::int8_t;
 template <class T>
 inline constexpr bool is_complex = std::is_same_v<T, cfloat> || std::is_same_v<T, cdouble>;
 
+template <class T>
+inline constexpr bool is_16_bit_float = std::is_same_v<T, bfloat16> || std::is_same_v<T, float16>;
+
 /// The type of the sums in a product of two matrices of T.
 template <class T>
-using sum_t = std::conditional_t<std::is_same_v<T, bfloat16>, float,
+using sum_t = std::conditional_t<is_16_bit_float<T>, float,
                                  std::conditional_t<std::is_same_v<T, int8>, std::int32_t, T>>;
 
 template <class T>
@@ -56,10 +59,11 @@ template <> inline constexpr element_type type_of<cfloat>{2, 8, 2};
 template <> inline constexpr element_type type_of<cdouble>{3, 16, 2};
 template <> inline constexpr element_type type_of<bfloat16>{4, 2};
 template <> inline constexpr element_type type_of<int8>{5, 1, 1, true};
-template <> inline constexpr element_type type_of<std::int32_t>{6, 4, 1, true};
+template <> inline constexpr element_type type_of<float16>{6, 2};
+template <> inline constexpr element_type type_of<std::int32_t>{7, 4, 1, true};
 // clang-format on
 
-inline constexpr int builtin_types = 7;
+inline constexpr int builtin_types = 8;
 
 /// A type that the public interface multiplies, with its names in settings and in the call log.
 struct input_type {
@@ -71,7 +75,8 @@ struct input_type {
 /// In the order of their ids.
 inline constexpr input_type input_types[] = {{type_of<float>, "s", "s"},        {type_of<double>, "d", "d"},
                                              {type_of<cfloat>, "c", "c"},       {type_of<cdouble>, "z", "z"},
-                                             {type_of<bfloat16>, "bf16", "sb"}, {type_of<int8>, "i8", "i8"}};
+                                             {type_of<bfloat16>, "bf16", "sb"}, {type_of<int8>, "i8", "i8"},
+                                             {type_of<float16>, "f16", "sh"}};
 
 /// Calls function(T{}) for one of the four types that BLAS has every operation for.
 template <class Function>

@@ -40,7 +40,8 @@ struct finish_args {
     strided<void> tile;
     index_t m, n, row, col;
 
-    // Floating-point tiles are part of C and have met the scalars. Integer sums have yet to go there.
+    // A tile of C's own floating-point type is part of C, and has met the scalars. Other sums have yet to go
+    // there.
     const operand& c;
     const any_scalar& alpha;
     const any_scalar& beta;

@@ -8,12 +8,14 @@ kernel_files = [
   'avx512/cgemm',
   'avx512/zgemm',
   'avx512/bf16gemm',
+  'avx512/f16gemm',
   'avx512/i8gemm',
   'avx2/sgemm',
   'avx2/dgemm',
   'avx2/cgemm',
   'avx2/zgemm',
   'avx2/bf16gemm',
+  'avx2/f16gemm',
   'avx2/i8gemm',
   'neon_dot/i8gemm',
   'neon/sgemm',
@@ -21,34 +23,41 @@ kernel_files = [
   'neon/cgemm',
   'neon/zgemm',
   'neon/bf16gemm',
+  'neon/f16gemm',
   'portable/sgemm',
   'portable/dgemm',
   'portable/cgemm',
   'portable/zgemm',
   'portable/bf16gemm',
+  'portable/f16gemm',
   'portable/i8gemm',
   'portable/sgemm_fused',
   'portable/dgemm_fused',
   'portable/cgemm_fused',
   'portable/zgemm_fused',
   'portable/bf16gemm_fused',
+  'portable/f16gemm_fused',
 ]
 
 # Likewise for the kernels of levels 1 and 2.
 vector_files = ['avx512/vectors', 'avx2/vectors', 'neon/vectors', 'portable/vectors']
+# And for packed weights.
+weight_files = ['avx512_vnni/weights', 'avx512/weights', 'avx_vnni/weights', 'avx2/weights', 'neon_dot/weights',
+  'neon/weights', 'portable/weights']
 
 sum_types = {
   'sgemm': 'float', 'dgemm': 'double', 'cgemm': 'cfloat', 'zgemm': 'cdouble',
-  'bf16gemm': 'float', 'i8gemm': 'std::int32_t',
+  'bf16gemm': 'float', 'f16gemm': 'float', 'i8gemm': 'std::int32_t',
 }
 
-avx2_flags = ['-mavx2', '-mfma']
+avx2_flags = ['-mavx2', '-mfma', '-mf16c']
 # No kernel uses CD, but current xsimd refuses DQ without it. Every CPU that has DQ has CD.
 avx512_flags = avx2_flags + ['-mavx512f', '-mavx512cd', '-mavx512dq', '-mavx512bw', '-mavx512vl']
 instruction_sets = {
   'avx512_bf16': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512bf16']},
   'avx512_vnni': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512vnni']},
   'avx512': {'family': 'x86_64', 'flags': avx512_flags},
+  'avx_vnni': {'family': 'x86_64', 'flags': avx2_flags + ['-mavxvnni']},
   'avx2': {'family': 'x86_64', 'flags': avx2_flags},
   'neon_dot': {'family': 'aarch64', 'flags': ['-march=armv8.2-a+dotprod']},
   'neon': {'family': 'aarch64', 'flags': []},
@@ -56,7 +65,7 @@ instruction_sets = {
 }
 
 built_files = []
-foreach file : vector_files + kernel_files
+foreach file : vector_files + kernel_files + weight_files
   folder = file.split('/')[0]
   is_wanted = folder == 'portable' or get_option('vector_kernels')
   if is_wanted and instruction_sets[folder]['family'] == host_machine.cpu_family()
@@ -101,10 +110,14 @@ endforeach
 declarations = []
 addresses = []
 vector_addresses = []
+weight_addresses = []
 foreach file : built_files
   if file in vector_files
     declarations += 'extern const vector_set @0@;'.format(file.underscorify())
     vector_addresses += '&' + file.underscorify()
+  elif file in weight_files
+    declarations += 'extern const weight_set @0@;'.format(file.underscorify())
+    weight_addresses += '&' + file.underscorify()
   else
     type = sum_types[file.split('/')[1].split('gemm')[0] + 'gemm']
     declarations += 'extern const typed_method<@0@> @1@;'.format(type, file.underscorify())
@@ -113,4 +126,4 @@ foreach file : built_files
 endforeach
 catalog_source = configure_file(input: 'catalog.cpp.in', output: 'catalog.cpp',
   configuration: {'DECLARATIONS': '\n'.join(declarations), 'ADDRESSES': ', '.join(addresses),
-    'VECTOR_ADDRESSES': ', '.join(vector_addresses)})
+    'VECTOR_ADDRESSES': ', '.join(vector_addresses), 'WEIGHT_ADDRESSES': ', '.join(weight_addresses)})

@@ -10,6 +10,10 @@ std::byte* map_pages(std::size_t bytes) noexcept;
 
 void unmap_pages(std::byte* pages, std::size_t bytes) noexcept;
 
+/// Asks for large pages under this memory, which has not been touched yet. Streaming it then misses the TLB
+/// less.
+void prefer_huge_pages(std::byte* memory, std::size_t bytes) noexcept;
+
 /// Whether the process could grow by this much now.
 bool has_room_for(std::size_t bytes) noexcept;
 

@@ -84,6 +84,34 @@ const char* pentad_status_message(pentad_status status) {
         case PENTAD_INVALID_BETA: return "beta is null";
         case PENTAD_INVALID_C: return "c is null";
         case PENTAD_INVALID_LDC: return "ldc is shorter than a row or column of c, or its size overflows";
+        case PENTAD_UNKNOWN_FORMAT: return "format is not a GGUF type that Pentad takes";
+        case PENTAD_INVALID_OUTPUTS: return "outputs is negative, or above 2147483647";
+        case PENTAD_INVALID_INPUTS: return "inputs is negative, or above 262144";
+        case PENTAD_RAGGED_BLOCK: return "inputs is no multiple of the format's block, which is 32 or 256";
+        case PENTAD_WRONG_BYTE_COUNT: return "the count of bytes is not what the shape and the format need";
+        case PENTAD_NULL_ARRAY: return "an array of the weights is null";
+        case PENTAD_INVALID_OUT: return "out is null";
+        case PENTAD_INVALID_BITS: return "bits is neither 4 nor 8";
+        case PENTAD_INVALID_BLOCK_SIZE: return "block_size is not 16, 32, 64, 128 or 256";
+        case PENTAD_WRONG_SCALE_COUNT: return "scale_count is not one for each block of each output";
+        case PENTAD_INVALID_ZERO_POINTS:
+            return "zero_point_count does not fit the zero points, or both kinds are given";
+        case PENTAD_INVALID_TOKENS: return "tokens is negative";
+        case PENTAD_INVALID_X: return "x is null, or its size overflows";
+        case PENTAD_INVALID_LDX: return "ldx is less than the inputs";
+        case PENTAD_INVALID_WEIGHTS: return "w is null";
+        case PENTAD_INVALID_ACTIVATIONS: return "activations is neither PENTAD_EXACT nor PENTAD_ROUNDED";
+        case PENTAD_INVALID_Y: return "y is null, or overlaps x, or its size overflows";
+        case PENTAD_INVALID_LDY: return "ldy is less than the outputs";
+        case PENTAD_INVALID_STRUCT_SIZE:
+            return "the struct's size is not set, or it uses a member of a later version";
+        case PENTAD_INVALID_EPILOGUE:
+            return "activation is unknown, or low is not at most high, or a bias overlaps y";
+        case PENTAD_INVALID_UP: return "up has another shape than w, or is null beside up_bias";
+        case PENTAD_INVALID_OUTPUT_FORMAT:
+            return "output_format is not PENTAD_F32, PENTAD_F16 or PENTAD_BF16";
+        case PENTAD_INVALID_MAX_THREADS: return "max_threads is negative, or is zero beside run_threads";
+        case PENTAD_OUT_OF_MEMORY: return "there is not enough memory";
     }
     return "unknown status";
 }

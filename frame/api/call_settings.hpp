@@ -37,6 +37,10 @@ struct access {
     static const context_state* state_of(const context* c) noexcept {
         return c != nullptr ? c->state_.get() : nullptr;
     }
+    template <class Weights>
+    static auto state_of(const Weights& w) noexcept -> decltype(w.state_.get()) {
+        return w.state_.get();
+    }
     static context context_with(std::shared_ptr<const context_state> state) noexcept {
         context made;
         made.state_ = std::move(state);

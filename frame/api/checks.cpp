@@ -46,7 +46,7 @@ void check_input_address(const char* name, const operand& input, const operand& 
 template <class Visit>
 void for_each_vector(const problem& p, const Visit& visit) {
     if (p.after == nullptr) return;
-    const element_type bias_type = p.c.type.bytes == 1 ? type_of<float> : p.c.type;
+    const element_type bias_type = p.c.type.bytes <= 2 ? type_of<float> : p.c.type;
     const auto if_given = [&](const char* name, epilogue_vector values, element_type type, bool by_rows) {
         if (values.size == 0) return;
         visit(name, operand{values.data, values.size, 1, 1, values.size, type}, by_rows ? "c.rows" : "c.cols",
@@ -66,9 +66,10 @@ void check_epilogue(const problem& p) {
     require(p.c.type.bytes == 1 || steps.output_scale == 1, "output_scale needs a C of 8-bit integers");
     require(std::isfinite(steps.output_scale) && steps.output_scale > 0,
             "output_scale must be positive and finite");
-    require(steps.function >= activation::none && steps.function <= gelu,
-            "activation is not none, relu or gelu");
+    require(steps.function >= activation::none && steps.function <= silu,
+            "activation is not none, relu, gelu or silu");
     require(!keeps_integers || steps.function != gelu, "activation is gelu, which a C of int32 cannot hold");
+    require(!keeps_integers || steps.function != silu, "activation is silu, which a C of int32 cannot hold");
     require(std::islessequal(steps.low, steps.high), "clamp.low must be at most clamp.high");
     require(!keeps_integers ||
                 std::ceil(std::max<double>(steps.low, INT32_MIN)) <= std::min<double>(steps.high, INT32_MAX),
@@ -157,6 +158,13 @@ void check_addresses(const problem& p) {
         check_input_address("a", inputs.a, p.c);
         if (is_among(p.op, with_b)) check_input_address("b", inputs.b, p.c);
     }
+    for_each_vector(
+        p, [&](const char* name, const operand& values, auto...) { check_input_address(name, values, p.c); });
+}
+
+void check_steps(const problem& p) {
+    check_epilogue(p);
+    if (p.c.empty()) return;
     for_each_vector(
         p, [&](const char* name, const operand& values, auto...) { check_input_address(name, values, p.c); });
 }

@@ -45,6 +45,9 @@ void check_shapes(const problem& p);
 
 void check_addresses(const problem& p);
 
+/// All that concerns the epilogue, for a C that has been checked.
+void check_steps(const problem& p);
+
 /// The scalars and the values in the epilogue's vectors, once their addresses are known to be good.
 void check_values(const problem& p);
 

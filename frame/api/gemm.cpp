@@ -58,7 +58,8 @@ template <class In, class Out>
 
 template <class In, class Out, class Scalar>
 void multiply(Scalar alpha, const operands<In, Out>& x, Scalar beta, const options& how) {
-    if constexpr (!type_of<In>.is_integer) {  // a `product` has no zero points
+    if constexpr (!type_of<In>.is_integer &&
+                  sizeof(Out) > 2) {  // a `product` has no zero points, and stores sums
         const config* tuning = plain_config_of(how.context);
         if (tuning != nullptr && how.max_threads >= 0 && is_bare(x) && is_small_and_valid(x)) {
             report_success(how.status);

@@ -75,6 +75,7 @@ std::shared_ptr<const packed_state> pack(const input<T>& x, side place, const op
     template std::shared_ptr<const packed_state> pack(const input<T>&, side, const options&);
 PENTAD_FOR_EACH_BLAS_TYPE(PENTAD_INSTANTIATE)
 PENTAD_INSTANTIATE(bfloat16)
+PENTAD_INSTANTIATE(float16)
 PENTAD_INSTANTIATE(int8)
 
 }  // namespace pentad::detail

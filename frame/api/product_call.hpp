@@ -130,5 +130,6 @@ template <class T>
 // clang-format off
 #define PENTAD_FOR_EACH_PRODUCT_TYPE(apply)                                                   \
     apply(float, float) apply(double, double) apply(cfloat, cfloat) apply(cdouble, cdouble)   \
-    apply(bfloat16, float) apply(int8, std::int32_t) apply(int8, float) apply(int8, int8)
+    apply(bfloat16, float) apply(bfloat16, bfloat16) apply(float16, float) apply(float16, float16) \
+    apply(int8, std::int32_t) apply(int8, float) apply(int8, int8)
 // clang-format on

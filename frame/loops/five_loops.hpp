@@ -27,7 +27,8 @@ public:
           depth_(depth),
           at_once_(at_once),
           packed_until_(extent.first) {
-        if (const prepacked* packed = source.source().packed) {
+        if (const prepacked* packed = source.source().packed;
+            packed != nullptr && packed->decode == nullptr) {
             first_ = panel_of(*packed, extent.first, depth);
             packed_until_ = extent.last;
         }

@@ -56,6 +56,7 @@ public:
     index_t bytes(index_t extent, index_t k) const { return ceil_div(extent, width_) * panel_bytes(k); }
 
     void pack(std::byte* to, range extent, range depth) const {
+        if (source_.packed != nullptr) return source_.packed->decode(*source_.packed, to, extent, depth);
         if (pack_ == nullptr) return pack_by_copying(to, extent, depth);
         pack_(
             {to, source_.from(extent.first, depth.first), extent.size(), depth.size(), source_.is_unsigned});

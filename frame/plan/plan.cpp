@@ -146,8 +146,8 @@ plan shrunk(plan how) noexcept {
 }
 
 const char* name_of(path route) noexcept {
-    static constexpr const char* names[] = {"automatic", "scale",  "tiny",       "direct", "stream",
-                                            "dot",       "packed", "triangular", "vector", "factor"};
+    static constexpr const char* names[] = {"automatic", "scale",      "tiny",   "direct", "stream", "dot",
+                                            "packed",    "triangular", "vector", "factor", "weights"};
     return names[static_cast<int>(route)];
 }
 

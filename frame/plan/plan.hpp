@@ -24,6 +24,7 @@ enum class path : std::uint8_t {
     triangular,  // trmm and trsm: diagonal blocks, and planned products between them
     vector,      // level 1 or 2
     factor,      // LU, Cholesky or QR; only in the log
+    weights,     // a linear layer, on the tiles of its packed weights
 };
 
 enum class split : std::uint8_t {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "frame/plan/operations.hpp"
+#include "frame/plan/range.hpp"
 #include "kernels/epilogue.hpp"
 #include "kernels/tile_arguments.hpp"
 
@@ -18,6 +19,8 @@ struct prepacked {
     index_t extent = 0, k = 0, kc = 0;
     index_t width = 0;  // of a micropanel
     panel_format format = {};
+    /// For one that is kept in another form than micropanels: writes those, as a packer would.
+    void (*decode)(const prepacked&, std::byte* to, range rows, range depth) = nullptr;
 };
 
 /// Where one operand's items are. Pointers, if there are any, replace its data.

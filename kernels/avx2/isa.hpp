@@ -1,4 +1,4 @@
-// AVX2 with FMA.
+// AVX2 with FMA and F16C.
 #pragma once
 
 #include <immintrin.h>
@@ -37,6 +37,14 @@ struct avx2 {
                 return _mm_fmadd_ps(a, b, c);
             } else {
                 return _mm_fmadd_pd(a, b, c);
+            }
+        }
+
+        PENTAD_INLINE static reg widen(const float16* from) {
+            if constexpr (Width == 8) {
+                return _mm256_cvtph_ps(read_as<__m128i>(from));
+            } else {
+                return _mm_cvtph_ps(_mm_loadu_si64(from));
             }
         }
 

@@ -24,6 +24,9 @@ struct zmm_ops : xsimd_ops<R, xsimd::avx512f> {
         const __m512i words = _mm512_maskz_cvtepu16_epi32(0xffff, read_as<__m256i>(from));
         return __builtin_bit_cast(reg, __builtin_bit_cast(vec<std::uint32_t, 16>, words) << 16U);
     }
+    PENTAD_INLINE static reg widen(const float16* from) {
+        return _mm512_maskz_cvtph_ps(0xffff, read_as<__m256i>(from));
+    }
 };
 
 struct avx512 : avx2 {

@@ -30,7 +30,7 @@ PENTAD_INLINE void copy_columns(sum_t<T>* to, index_t ld, const T* from, index_t
 template <class Isa, class T, bool Prefetches = true>
 struct transposer {
     using unit = std::conditional_t<sizeof(sum_t<T>) == 4, float, double>;
-    using source = std::conditional_t<std::is_same_v<T, bfloat16>, bfloat16, unit>;
+    using source = std::conditional_t<is_16_bit_float<T>, T, unit>;
     static constexpr int side = 16 / sizeof(sum_t<T>);  // elements in a segment
     static constexpr int line = line_bytes / sizeof(T);
 

@@ -1,6 +1,7 @@
 // Element-by-element passes over C: folding sums that were computed apart, and epilogues.
 #pragma once
 
+#include "kernels/generic/narrow.hpp"
 #include "kernels/generic/tile.hpp"
 
 namespace pentad::kernels {
@@ -41,6 +42,34 @@ PENTAD_INLINE typename V::reg polynomial(typename V::reg x, float highest, Rest.
     return y;
 }
 
+/// x / 2^exponent, for floats and an exponent from 0 to 126.
+template <class V, class Reg>
+PENTAD_INLINE Reg over_two_to(Reg x, Reg exponent) {
+    const auto whole = __builtin_convertvector(exponent, vec<std::int32_t, V::width>);
+    const Reg fraction = exponent - __builtin_convertvector(whole, Reg);
+    return x *
+           polynomial<V>(fraction, 0.00010938758F, -0.001275717F, 0.00958006F, -0.055491038F, 0.24022436F,
+                         -0.69314706F, 1.0F) *
+           __builtin_bit_cast(Reg, (127 - whole) << 23);
+}
+
+/// x / (1 + exp(-x)) = max(x, 0) - |x| e / (1 + e) with e = exp(-|x|), which overflows nowhere.
+template <class V>
+PENTAD_INLINE typename V::reg silu(typename V::reg x) {
+    using reg = typename V::reg;
+    constexpr typename V::real negligible =
+        sizeof(typename V::real) == 4 ? 86 : 700;  // just short of underflow
+    const reg magnitude = x < 0 ? -x : x;
+    const reg a = magnitude < negligible ? magnitude : reg{};
+    reg e = a;
+    if constexpr (sizeof(typename V::real) == 4) {
+        e = over_two_to<V>(V::broadcast(1), a * 1.44269504F);
+    } else {
+        for (int i = 0; i < V::width; ++i) e[i] = __builtin_exp(-a[i]);
+    }
+    return V::fma(-a, e / (e + 1), x < 0 ? reg{} : x);
+}
+
 /// x Phi(x) = max(x, 0) - |x| Phi(-|x|), which cancels nowhere. For floats, Phi(-a) is exp(-a^2 / 2) times a
 /// polynomial in 1 / (1 + a / 4), a least-squares fit with a relative error under 2e-7.
 template <class V>
@@ -52,16 +81,10 @@ PENTAD_INLINE typename V::reg gelu(typename V::reg x) {
     const reg a = magnitude < negligible ? magnitude : reg{};
     reg tail;
     if constexpr (sizeof(typename V::real) == 4) {
-        using integers = vec<std::int32_t, V::width>;
-        const reg exponent = a * a * 0.72134752F;
-        const auto whole = __builtin_convertvector(exponent, integers);
-        const reg fraction = exponent - __builtin_convertvector(whole, reg);
-        const reg two_to_minus_fraction = polynomial<V>(fraction, 0.00010938758F, -0.001275717F, 0.00958006F,
-                                                        -0.055491038F, 0.24022436F, -0.69314706F, 1.0F);
         const reg t = 1.0F / V::fma(a, V::broadcast(0.25F), V::broadcast(1.0F));
         tail = t * polynomial<V>(t, 0.026016291F, -0.15480143F, 0.30146754F, -0.21338086F, 0.20809528F,
                                  0.02973049F, 0.10470317F, 0.09836142F, 0.099808F);
-        tail = tail * two_to_minus_fraction * __builtin_bit_cast(reg, (127 - whole) << 23);
+        tail = over_two_to<V>(tail, a * a * 0.72134752F);
     } else {
         tail = a;
         for (int i = 0; i < V::width; ++i) tail[i] = 0.5 * __builtin_erfc(a[i] * 0.70710678118654752);
@@ -99,6 +122,7 @@ PENTAD_INLINE void finish_rows(const pointwise<T>& how, T* c, index_t ldc, index
             if (how.function == activation::relu)
                 map([](reg y) PENTAD_INLINE_LAMBDA { return y < 0 ? reg{} : y; });
             if (how.function == activation::gelu) map([](reg y) PENTAD_INLINE_LAMBDA { return gelu<V>(y); });
+            if (how.function == activation::silu) map([](reg y) PENTAD_INLINE_LAMBDA { return silu<V>(y); });
             if (how.clamps) {
                 map([&](reg y) PENTAD_INLINE_LAMBDA { return y < how.low ? V::broadcast(how.low) : y; });
                 map([&](reg y) PENTAD_INLINE_LAMBDA { return y > how.high ? V::broadcast(how.high) : y; });
@@ -152,8 +176,39 @@ PENTAD_INLINE void finish_complex(const finish_args& f, const T* row_bias, const
     }
 }
 
+/// For a C of 16-bit floats, whose sums wait in a buffer, and have yet to meet the scalars.
+template <class Isa>
+struct narrow_tile {
+    strided<float> sums;
+    strided<void> c;
+    index_t m, n;
+
+    explicit narrow_tile(const finish_args& f)
+        : sums(f.tile.as<float>()),
+          c{const_cast<void*>(f.c.at(f.row, f.col)), f.c.rs, f.c.cs},
+          m(f.m),
+          n(f.n) {
+        if (runs_along_rows(f.tile, f.m)) sums = sums.transposed(), c = c.transposed(), m = f.n, n = f.m;
+    }
+
+    template <class Narrow>
+    void meet_scalars(float alpha, float beta) const {
+        using W = widest<Isa, float>;
+        const auto fold = [&]<class V>(V, index_t i, index_t j) PENTAD_INLINE_LAMBDA {
+            const auto start =
+                are_zero(beta) ? typename V::reg{} : V::load(c.template as<const Narrow>().at(i, j)) * beta;
+            V::store(sums.at(i, j), V::fma(V::load(sums.at(i, j)), V::broadcast(alpha), start));
+        };
+        for (index_t j = 0; j < n; ++j) {
+            index_t i = 0;
+            for (; c.rs == 1 && i + W::lanes <= m; i += W::lanes) fold(W{}, i, j);
+            for (; i < m; ++i) fold(simd<Isa, float, 1>{}, i, j);
+        }
+    }
+};
+
 template <class Isa, class T>
-void finish(const finish_args& f) {
+void finish_in_place(const finish_args& f) {
     const T* const row_bias = f.steps.row_bias.from<T>(f.row);
     const T* const col_bias = f.steps.col_bias.from<T>(f.col);
     if constexpr (is_complex<T>) {
@@ -162,6 +217,22 @@ void finish(const finish_args& f) {
         finish_reals<Isa>(f, row_bias, col_bias);
     }
     if (f.steps.on_tile != nullptr) f.steps.on_tile(f.steps.state, f.tile, f.m, f.n, f.row, f.col);
+}
+
+template <class Isa, class T>
+void finish(const finish_args& f) {
+    if constexpr (std::is_same_v<T, float>) {
+        if (f.c.type.bytes == 2) {
+            const narrow_tile<Isa> tile(f);
+            const auto alpha = f.alpha.as<float>();
+            const auto beta = f.beta.as<float>();
+            f.c.type == type_of<bfloat16> ? tile.template meet_scalars<bfloat16>(alpha, beta)
+                                          : tile.template meet_scalars<float16>(alpha, beta);
+            finish_in_place<Isa, T>(f);
+            return deliver<Isa>(tile.c, f.c.type, {tile.sums.data, 1, tile.sums.cs}, tile.m, tile.n);
+        }
+    }
+    finish_in_place<Isa, T>(f);
 }
 
 }  // namespace

@@ -137,6 +137,15 @@ struct simd {
         }
     }
 
+    PENTAD_INLINE static reg load(const float16* from) {
+        if constexpr (Lanes == width) {
+            return ops::widen(from);
+        } else {
+            const float16 repeated[] = {from[0], from[Lanes - 1], from[0], from[Lanes - 1]};
+            return ops::widen(repeated);
+        }
+    }
+
     PENTAD_INLINE static void store(R* to, reg x) {
         if constexpr (Lanes == width) {
             ops::store(to, x);

@@ -34,6 +34,9 @@ struct neon {
             }
         }
 
+        PENTAD_INLINE static reg widen(const float16* from) {
+            return vcvt_f32_f16(read_as<float16x4_t>(from));
+        }
         PENTAD_INLINE static reg widen(const bfloat16* from) {
             return vreinterpretq_f32_u32(vshll_n_u16(read_as<uint16x4_t>(from), 16));
         }

@@ -37,6 +37,16 @@ struct portable {
                 reg, __builtin_convertvector(read_as<vec<std::uint16_t, Width>>(from), words) << 16U);
         }
 
+        static reg widen(const float16* from) {
+            using words = vec<std::uint32_t, Width>;
+            using integers = vec<std::int32_t, Width>;
+            const auto bits = __builtin_convertvector(read_as<vec<std::uint16_t, Width>>(from), words);
+            const auto size = integers(bits & 0x7fffU);
+            const auto subnormal = integers(__builtin_convertvector(size, reg) * 0x1p-24F);
+            const integers normal = (size << 13) + (size >= 0x7c00 ? integers{} + (224 << 23) : 112 << 23);
+            return reg(words(size < 0x400 ? subnormal : normal) | (bits & 0x8000U) << 16U);
+        }
+
     private:
         template <int... I>
         static reg repeat(R x, std::integer_sequence<int, I...> /*lanes*/) {

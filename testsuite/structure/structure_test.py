@@ -10,7 +10,8 @@ ROOT = Path(__file__).resolve().parents[2]
 # Each folder, and those just below it. It may include from them and from whatever they may.
 BELOW = {
     "frame/blas": ["frame/api"],
-    "frame/api": ["frame/providers", "frame/factor"],
+    "frame/api": ["frame/providers", "frame/factor", "frame/weights"],
+    "frame/weights": ["frame/loops"],
     "frame/factor": ["frame/loops"],
     "frame/providers": ["frame/loops"],
     "frame/loops": ["frame/vectors"],

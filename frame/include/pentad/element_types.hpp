@@ -26,11 +26,11 @@ template <class T>
 concept blas_element = is_one_of<T, float, double, std::complex<float>, std::complex<double>>;
 
 template <class T>
-concept input_element = blas_element<T> || is_one_of<T, bfloat16, std::int8_t>;
+concept input_element = blas_element<T> || is_one_of<T, bfloat16, float16, std::int8_t>;
 
 template <class In, class Out>
 concept product_types = (blas_element<In> && std::is_same_v<In, Out>) ||
-                        (std::is_same_v<In, bfloat16> && std::is_same_v<Out, float>) ||
+                        (is_one_of<In, bfloat16, float16> && is_one_of<Out, float, In>) ||
                         (std::is_same_v<In, std::int8_t> && is_one_of<Out, std::int32_t, float, std::int8_t>);
 
 struct element_types_do_not_match {

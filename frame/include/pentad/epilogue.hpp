@@ -12,6 +12,7 @@ namespace pentad {
 
 inline constexpr activation relu = activation::relu;
 inline constexpr activation gelu = activation::gelu;
+inline constexpr activation silu = activation::silu;
 
 struct interval {
     double low = -std::numeric_limits<double>::infinity();
@@ -33,9 +34,9 @@ struct epilogue {
     detail::reserved reserved = {};
 };
 
-/// The type of alpha, beta and the epilogue, for a C of type T. An 8-bit C is rounded from floats.
+/// The type of alpha, beta and the epilogue, for a C of type T. A C of 8 or 16 bits is rounded from floats.
 template <class T>
-using scalar_t = std::conditional_t<sizeof(T) == 1, float, T>;
+using scalar_t = std::conditional_t<sizeof(T) <= 2, float, T>;
 
 template <class T>
 struct fused_view {

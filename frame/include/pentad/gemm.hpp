@@ -2,7 +2,7 @@
 //
 //     A and B                                C
 //     float, double, either complex type     the same
-//     bfloat16                               float
+//     bfloat16 or float16                    float, or the same
 //     int8_t or uint8_t, in any mix          int32_t, float, int8_t or uint8_t
 #pragma once
 

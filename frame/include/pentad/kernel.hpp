@@ -11,11 +11,12 @@ inline constexpr int kernel_contract_version = 1;
 /// What a kernel needs from the CPU and the operating system. Combine with `|`.
 enum class cpu_features : std::uint64_t {
     none = 0,
-    avx2 = 1U << 0U,
+    avx2 = 1U << 0U,  ///< with F16C
     fma = 1U << 1U,
     avx512 = 1U << 2U,  ///< F, CD, DQ, BW and VL
     avx512_vnni = 1U << 3U,
     avx512_bf16 = 1U << 4U,
+    avx_vnni = 1U << 5U,
     neon = 1U << 16U,
     neon_dot = 1U << 17U,
 };

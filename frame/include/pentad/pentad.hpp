@@ -6,8 +6,10 @@
 #include <pentad/bfloat16.hpp>
 #include <pentad/executor.hpp>
 #include <pentad/factor.hpp>
+#include <pentad/float16.hpp>
 #include <pentad/gemm.hpp>
 #include <pentad/level3.hpp>
 #include <pentad/plan.hpp>
 #include <pentad/provider.hpp>
 #include <pentad/vectors.hpp>
+#include <pentad/weights.hpp>

@@ -16,8 +16,13 @@ struct PENTAD_API bfloat16 {
     std::uint16_t bits;
 };
 
+/// An IEEE half. See <pentad/float16.hpp> for conversions.
+struct PENTAD_API float16 {
+    std::uint16_t bits;
+};
+
 /// The function that a fused epilogue applies to each element.
-enum class activation { none, relu, gelu };
+enum class activation { none, relu, gelu, silu };
 
 namespace detail {
 

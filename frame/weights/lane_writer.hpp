@@ -1,0 +1,73 @@
+// Writes one output's weights into its lane of a panel. kernels/generic/weights/decoder.hpp reads them.
+#pragma once
+
+#include <bit>
+#include <cstring>
+
+#include "kernels/weight_kernels.hpp"
+
+namespace pentad::detail {
+
+using block_codes = std::array<std::uint8_t, weight_block>;
+
+/// The field may lie at any address.
+template <class T>
+T field_at(const std::uint8_t* bytes) {
+    T value;
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+class lane_writer {
+public:
+    lane_writer(const coded_panels& panel, index_t lanes, index_t lane)
+        : codes_(const_cast<std::byte*>(panel.codes)),
+          header_(const_cast<std::byte*>(panel.headers)),
+          lanes_(lanes),
+          lane_(lane) {}
+
+    /// The next field of the headers.
+    template <class T>
+    void field(T value) {
+        append(header_, value);
+    }
+
+    /// The next weight of a layout of floats.
+    template <class T>
+    void element(T value) {
+        append(codes_, value);
+    }
+
+    /// A word has four codes, which one instruction multiplies together. Narrower ones share a word with the
+    /// next four, and their upper bits follow in words of their own.
+    template <int Bits>
+    void codes(const block_codes& block) {
+        const auto words = std::bit_cast<std::array<std::uint32_t, 8>>(block);
+        if constexpr (Bits == 8) {
+            for (const std::uint32_t four : words) append(codes_, four);
+        } else {
+            for (int step = 0; step < 8; step += 2)
+                append(codes_, (words[step] & 0x0f0f0f0fU) | (words[step + 1] & 0x0f0f0f0fU) << 4U);
+            constexpr int upper_bits = Bits - 4;
+            for (int word = 0; word < upper_bits; ++word) {
+                std::uint32_t upper = 0;
+                for (int bit = 0; bit < 8; bit += upper_bits)
+                    upper |= (words[(8 * word + bit) / upper_bits] >> 4U & 0x0f0f0f0fU) << bit;
+                append(codes_, upper);
+            }
+        }
+    }
+
+private:
+    template <class T>
+    void append(std::byte*& to, T value) const {
+        std::memcpy(to + lane_ * sizeof value, &value, sizeof value);
+        to += lanes_ * sizeof value;
+    }
+
+    std::byte* codes_;
+    std::byte* header_;
+    index_t lanes_, lane_;
+};
+
+}  // namespace pentad::detail

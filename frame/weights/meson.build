@@ -1,0 +1,1 @@
+weights_sources = files('gguf.cpp', 'linear.cpp', 'nbits.cpp', 'packed_weights.cpp')

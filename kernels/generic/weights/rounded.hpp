@@ -1,0 +1,150 @@
+// Activations rounded to bytes, against the weights' own codes.
+//
+// To what decoder.hpp asks of it, `Bytes` adds
+//
+//   needs                          its features
+//   takes_unsigned                 whether a code may be over 127; if not, such codes arrive less 128
+//   dot<Largest, Steps>(codes, x)  in each lane, the exact sum of 4 Steps codes times as many bytes at x
+#pragma once
+
+#include "kernels/generic/vectors/reduce.hpp"
+#include "kernels/generic/weights/exact.hpp"
+
+namespace pentad::kernels {
+namespace {
+
+/// Rounds to nearest, ties away from zero, in a way that no rounding mode takes past 127.
+template <class Isa>
+void round_tokens(const token_args& args) noexcept {
+    constexpr int lanes = Isa::bytes > 16 ? 8 : 4;
+    constexpr int vectors = weight_block / lanes;
+    using floats = vec<float, lanes>;
+    using integers = vec<std::int32_t, lanes>;
+    const auto across = [](integers x, auto combine) PENTAD_INLINE_LAMBDA {
+        return across_lanes(combine_segments(x, combine), combine);
+    };
+    for_each_token_block(args, [&](const float* x, index_t block, index_t token) PENTAD_INLINE_LAMBDA {
+        rounded_block& to = static_cast<rounded_block*>(args.prepared)[block * args.tokens + token];
+        integers greatest = {};
+        PENTAD_UNROLL
+        for (int i = 0; i < vectors; ++i)
+            greatest = greater{}(greatest, read_as<integers>(x + i * lanes) & INT32_MAX);
+        const std::int32_t size_bits = across(greatest, greater{});
+        constexpr std::int32_t infinity_bits = 0x7f800000;
+        if (size_bits == 0 || size_bits >= infinity_bits) {
+            __builtin_memset(&to, 0, sizeof to);
+            to.scale = size_bits == 0 ? 0 : __builtin_nanf("");
+            return;
+        }
+        const auto size = __builtin_bit_cast(float, size_bits);
+        integers sums[2] = {};
+        PENTAD_UNROLL
+        for (int i = 0; i < vectors; ++i) {
+            // A division, since the reciprocal of a subnormal overflows.
+            const floats steps = read_as<floats>(x + i * lanes) / size * 127.0F;
+            const auto half = __builtin_bit_cast(floats, (__builtin_bit_cast(integers, steps) & INT32_MIN) |
+                                                             __builtin_bit_cast(std::int32_t, 0.5F));
+            const auto codes = __builtin_convertvector(steps + half, integers);
+            const auto bytes = __builtin_convertvector(
+                __builtin_convertvector(codes, vec<std::int16_t, lanes>), vec<std::int8_t, lanes>);
+            __builtin_memcpy(reinterpret_cast<std::byte*>(&to.codes) + i * lanes, &bytes, lanes);
+            sums[2 * i / vectors] += codes;
+        }
+        to.scale = size / 127;
+        for (int i = 0; i < 2; ++i) to.half_sums[i] = static_cast<float>(across(sums[i], adding{}));
+        to.sum = to.half_sums[0] + to.half_sums[1];
+    });
+}
+
+template <class Bytes, int Id>
+struct rounded_weights {
+    static void multiply(const weight_tile& t) noexcept { t.tokens == 1 ? sweep<true>(t) : sweep<false>(t); }
+
+private:
+    using D = decoder<Bytes, Id>;
+    using V = typename D::V;
+    using reg = typename V::reg;
+    using words = typename D::words;
+
+    static constexpr int groups = weight_block / D::layout.group;
+    static constexpr int steps = D::layout.group / 4;
+    static constexpr int shift = D::largest_code > 127 && !Bytes::takes_unsigned ? 128 : 0;
+    static constexpr int offset = D::layout.offset - shift;
+
+    /// A block of codes stays in registers for all the tokens, whose sums wait in L1. So the decoding is
+    /// shared, one tile serves any number of tokens, and none depends on the others.
+    template <bool OneToken>
+    [[gnu::noinline]] static void sweep(const weight_tile& shared) {
+        const weight_tile t = shared;  // a copy, which no store can change
+        const index_t tokens = OneToken ? 1 : t.tokens;
+        coded_panels w = t.w;
+        for (float* sums = t.sums; sums != t.sums + t.panels * V::lanes; sums += V::lanes, w = w.from(1)) {
+            for (index_t token = 0; token < tokens; ++token) V::store(sums + token * t.ld, reg{});
+            reg only_sums = {};
+            const rounded_block* x = static_cast<const rounded_block*>(t.prepared) + t.first * tokens;
+            for (index_t block = t.first; block < t.last; ++block) {
+                D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, 2048);
+                words codes[groups * steps];
+                PENTAD_UNROLL
+                for (unsigned step = 0; step < groups * steps; ++step)
+                    codes[step] = D::codes(w.codes + block * D::block_bytes, step) ^ (shift * 0x01010101U);
+                typename D::scales by[groups];
+                PENTAD_UNROLL
+                for (int group = 0; group < groups; ++group) {
+                    by[group] = D::scales_of(w, block, group);
+                    by[group].zero_point = D::has_zero_point
+                                               ? -static_cast<float>(offset) - by[group].zero_point
+                                               : V::broadcast(-offset);
+                }
+                if constexpr (OneToken) {
+                    only_sums = add_block(only_sums, codes, by, *x++);
+                } else {
+                    float* place = sums;
+                    for (const rounded_block* const end = x + tokens; x != end; ++x, place += t.ld)
+                        V::store(place, add_block(V::load(place), codes, by, *x));
+                }
+            }
+            if constexpr (OneToken) V::store(sums, only_sums);
+        }
+    }
+
+    /// Here each `zero_point` is what must be added to a code.
+    PENTAD_INLINE static reg add_block(reg sums, const words* codes, const typename D::scales* by,
+                                       const rounded_block& x) {
+        reg term = {};
+        PENTAD_UNROLL
+        for (int group = 0; group < groups; ++group) {
+            const auto* const bytes =
+                reinterpret_cast<const std::int8_t*>(&x.codes) + group * D::layout.group;
+            reg products =
+                D::as_floats(Bytes::template dot<D::largest_code, steps>(codes + group * steps, bytes));
+            if constexpr (D::has_zero_point || offset != 0)
+                products = V::fma(by[group].zero_point,
+                                  V::broadcast(groups == 1 ? x.sum : x.half_sums[group]), products);
+            term = group == 0 ? products * by[0].scale : V::fma(products, by[group].scale, term);
+        }
+        if constexpr (D::has_minimum) term = V::fma(by[0].minimum, V::broadcast(x.sum), term);
+        return V::fma(term, V::broadcast(x.scale), sums);
+    }
+};
+
+template <class Bytes, int Id>
+constexpr exact_weight_kernels::tile rounded_tile() {
+    if constexpr (weight_layouts[Id].scales == scaling::none) {
+        return nullptr;
+    } else {
+        return rounded_weights<Bytes, Id>::multiply;
+    }
+}
+
+/// `exact` has the same lanes.
+template <class Bytes>
+constexpr weight_set make_weight_set(const char* name, const exact_weight_kernels& exact) {
+    return [&]<int... Id>(std::integer_sequence<int, Id...>) -> weight_set {
+        return {
+            name, Bytes::needs, &exact, round_tokens<typename Bytes::isa>, {rounded_tile<Bytes, Id>()...}};
+    }(std::make_integer_sequence<int, std::size(weight_layouts)>{});
+}
+
+}  // namespace
+}  // namespace pentad::kernels
