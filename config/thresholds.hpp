@@ -94,7 +94,7 @@ struct thresholds {
     index_t descending_few_cols = 16;
 
     /// From so many tokens on, exact weights repay being decoded into micropanels for the five loops.
-    index_t decoding_min_tokens = 48;
+    index_t decoding_min_tokens = 24;
 
     // ---- Copies and prefetches. ----
 

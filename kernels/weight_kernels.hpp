@@ -103,14 +103,16 @@ struct token_args {
     void* prepared;  // of block 0
 };
 
-/// The sums of some panels and tokens over blocks [first, last). A token's sums are contiguous.
+/// The most outputs of a tile. Its tokens' sums lie so far apart.
+inline constexpr index_t strip_outputs = 64;
+
+/// The sums of some panels and tokens over blocks [first, last).
 struct weight_tile {
     coded_panels w;
     index_t panels, first, last;
     const void* prepared;
     index_t tokens;
     float* sums;
-    index_t ld;
 };
 
 /// For the weights as floats.

@@ -10,8 +10,7 @@
 namespace pentad::detail {
 namespace {
 
-/// The sums of one task of the weights' own tiles, which stay in L1.
-constexpr index_t strip_outputs = 64;
+/// The sums of one task of the weights' own tiles stay in L1.
 constexpr index_t strip_tokens = 32;
 
 index_t token_bytes(const linear_call& call) {
@@ -69,7 +68,7 @@ void multiply_strip(const packed_weights& w, bool rounds, weight_tile tile, rang
     for (const range depth : blocks({tile.last, w.blocks()}, kc / weight_block)) {
         tile.first = depth.first, tile.last = depth.last;
         w.kernels.exact->multiply[layout](tile);
-        tuning.sums_of<float>().fold({sums, tile.ld, later_sums, tile.ld, outputs.size(), tile.tokens,
+        tuning.sums_of<float>().fold({sums, strip_outputs, later_sums, strip_outputs, outputs.size(), tile.tokens,
                                       -tile.tokens, outputs.size(), 1, 1});
     }
 }
@@ -77,9 +76,8 @@ void multiply_strip(const packed_weights& w, bool rounds, weight_tile tile, rang
 void run_own_tiles(const linear_call& call, const plan& how, const crew& workers) {
     const packed_weights& w = *call.w;
     const index_t bytes = std::max<index_t>(token_bytes(call), 1);
-    index_t at_once = even_block(
-        call.tokens(),
-        std::clamp<index_t>(room_in(workers.tuning, workers.tuning.caches.l2) / bytes, 8, strip_tokens), 1);
+    index_t at_once = even_block(call.tokens(),
+        std::clamp<index_t>(room_in(workers.tuning, workers.tuning.caches.l2) / bytes, 8, strip_tokens), 4);
     workspace memory(at_once * bytes);
     if (memory.data() == nullptr) {
         memory = workspace::reserve();
@@ -106,13 +104,12 @@ void run_own_tiles(const linear_call& call, const plan& how, const crew& workers
                                 .last = 0,
                                 .prepared = memory.data(),
                                 .tokens = tokens.size(),
-                                .sums = sums[0],
-                                .ld = strip_outputs};
+                                .sums = sums[0]};
             multiply_strip(w, rounds, tile, outputs, how.blocks.kc, workers.tuning);
             tile.sums = sums[1];
             if (call.up != nullptr)
                 multiply_strip(*call.up, rounds, tile, outputs, how.blocks.kc, workers.tuning);
-            finish(call, workers.tuning, tokens, outputs, sums[0], sums[1], tile.ld);
+            finish(call, workers.tuning, tokens, outputs, sums[0], sums[1], strip_outputs);
         });
     }
 }

@@ -22,6 +22,12 @@ struct avx2_bytes {
         return words(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(read_as<__m128i>(&table)), __m256i(x)));
     }
 
+    /// Emits nothing. Without it the compiler regroups a chain of additions, and spills.
+    template <class Reg>
+    PENTAD_INLINE static void pin(Reg& x) {
+        asm("" : "+v"(x));
+    }
+
     PENTAD_INLINE static pairs multiply_pairs(words codes, words x) {
         return pairs(_mm256_maddubs_epi16(__m256i(codes), __m256i(x)));
     }

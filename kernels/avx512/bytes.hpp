@@ -24,6 +24,12 @@ struct avx512_bytes {
             _mm512_shuffle_epi8(_mm512_maskz_broadcast_i32x4(0xffff, read_as<__m128i>(&table)), __m512i(x)));
     }
 
+    /// Emits nothing. Without it the compiler regroups a chain of additions, and spills.
+    template <class Reg>
+    PENTAD_INLINE static void pin(Reg& x) {
+        asm("" : "+v"(x));
+    }
+
     PENTAD_INLINE static pairs multiply_pairs(words codes, words x) {
         return pairs(_mm512_maddubs_epi16(__m512i(codes), __m512i(x)));
     }

@@ -26,6 +26,8 @@ struct portable_bytes {
         return words(each);
     }
 
+    static void pin(auto& /*x*/) {}
+
     /// Unlike the instruction, it wraps where that would saturate.
     static pairs multiply_pairs(words codes, words x) {
         const auto even_x = pairs(halves(x) << 8U) >> 8;

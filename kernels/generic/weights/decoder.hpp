@@ -31,13 +31,14 @@ struct decoder {
         return largest;
     }();
 
-    /// Codes 4 step to 4 step + 3 of a block, as the bytes of each lane. A `lane_writer` wrote them.
+    /// Codes 4 step to 4 step + 3 of a block, as the bytes of each lane, with any `Flipped` bit inverted. A `lane_writer` wrote them.
+    template <std::uint8_t Flipped = 0>
     PENTAD_INLINE static words codes(const std::byte* block, unsigned step) {
         const auto word = [&](unsigned i)
                               PENTAD_INLINE_LAMBDA { return read_as<words>(block + i * sizeof(words)); };
-        if constexpr (layout.bits == 8) return word(step);
+        if constexpr (layout.bits == 8) return word(step) ^ (Flipped * 0x01010101U);
         const words low = word(step / 2) >> (step % 2 * 4) & 0x0f0f0f0fU;
-        if constexpr (has_table) return Bytes::look_up(layout.table, low);
+        if constexpr (has_table) return Bytes::look_up(table<Flipped>, low);
         const auto to_bit_4 = [](words x, unsigned bit)
                                   PENTAD_INLINE_LAMBDA { return bit < 4 ? x << (4 - bit) : x >> (bit - 4); };
         if constexpr (layout.bits == 5) return low | (to_bit_4(word(4), step) & 0x10101010U);
@@ -117,6 +118,13 @@ struct decoder {
     PENTAD_INLINE static reg as_floats(integers x) { return __builtin_convertvector(x, reg); }
 
 private:
+    template <std::uint8_t Flipped>
+    static constexpr auto table = [] {
+        auto entries = layout.table;
+        for (std::uint8_t& entry : entries) entry ^= Flipped;
+        return entries;
+    }();
+
     PENTAD_INLINE static integers code_less_offset(words four, unsigned which) {
         if constexpr (layout.offset == 0)
             return __builtin_bit_cast(integers, which == 3 ? four >> 24U : four >> (8 * which) & 255U);

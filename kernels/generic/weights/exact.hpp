@@ -36,6 +36,20 @@ void copy_tokens(const token_args& args) noexcept {
     });
 }
 
+/// Calls add(sums of some tokens, the first of those). The chains of a few keep a core busier than one does.
+template <class V, int Few, class Add>
+PENTAD_INLINE void for_each_few_tokens(index_t tokens, float* sums, const Add& add, index_t first = 0) {
+    for (; first + Few <= tokens; first += Few) {
+        typename V::reg some[Few];
+        PENTAD_UNROLL
+        for (int t = 0; t < Few; ++t) some[t] = V::load(sums + (first + t) * strip_outputs);
+        add(some, first);
+        PENTAD_UNROLL
+        for (int t = 0; t < Few; ++t) V::store(sums + (first + t) * strip_outputs, some[t]);
+    }
+    if constexpr (Few > 1) for_each_few_tokens<V, 1>(tokens, sums, add, first);
+}
+
 template <class Bytes, int Id>
 struct exact_weights {
     using D = decoder<Bytes, Id>;
@@ -47,7 +61,7 @@ struct exact_weights {
     static void multiply(const weight_tile& shared) noexcept {
         const weight_tile t = shared;  // a copy, which no store can change
         for (index_t token = 0; token < t.tokens; ++token) {
-            for (index_t p = 0; p < t.panels; ++p) V::store(t.sums + token * t.ld + p * V::lanes, reg{});
+            for (index_t p = 0; p < t.panels; ++p) V::store(t.sums + token * strip_outputs + p * V::lanes, reg{});
         }
         constexpr index_t runs = weight_block / exact_run;
         constexpr int run_bytes = D::block_bytes / runs;
@@ -58,14 +72,13 @@ struct exact_weights {
                 reg weights[exact_run];
                 D::floats(w, run, weights);
                 const float* x = static_cast<const float*>(t.prepared) + run * exact_run * t.tokens;
-                float* place = t.sums + p * V::lanes;
-                for (const float* const end = x + exact_run * t.tokens; x != end;
-                     x += exact_run, place += t.ld) {
-                    reg sums = V::load(place);
+                for_each_few_tokens<V, 4>(t.tokens, t.sums + p * V::lanes, [&]<int Tokens>(reg(&sums)[Tokens], index_t first) PENTAD_INLINE_LAMBDA {
                     PENTAD_UNROLL
-                    for (int i = 0; i < exact_run; ++i) sums = V::fma(weights[i], factor_at(x, i), sums);
-                    V::store(place, sums);
-                }
+                    for (int i = 0; i < exact_run; ++i) {
+                        PENTAD_UNROLL
+                        for (int k = 0; k < Tokens; ++k) sums[k] = V::fma(weights[i], factor_at(x + (first + k) * exact_run, i), sums[k]);
+                    }
+                });
             }
         }
     }

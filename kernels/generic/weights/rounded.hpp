@@ -4,7 +4,7 @@
 //
 //   needs                          its features
 //   takes_unsigned                 whether a code may be over 127; if not, such codes arrive less 128
-//   dot<Largest, Steps>(codes, x)  in each lane, the exact sum of 4 Steps codes times as many bytes at x
+//   add_dots<Largest, Steps>       for each token and lane, adds the exact sum of 4 Steps codes times its bytes
 #pragma once
 
 #include "kernels/generic/vectors/reduce.hpp"
@@ -69,6 +69,7 @@ private:
     static constexpr int groups = weight_block / D::layout.group;
     static constexpr int steps = D::layout.group / 4;
     static constexpr int shift = D::largest_code > 127 && !Bytes::takes_unsigned ? 128 : 0;
+    static constexpr int few = 4;
     static constexpr int offset = D::layout.offset - shift;
 
     /// A block of codes stays in registers for all the tokens, whose sums wait in L1. So the decoding is
@@ -79,15 +80,15 @@ private:
         const index_t tokens = OneToken ? 1 : t.tokens;
         coded_panels w = t.w;
         for (float* sums = t.sums; sums != t.sums + t.panels * V::lanes; sums += V::lanes, w = w.from(1)) {
-            for (index_t token = 0; token < tokens; ++token) V::store(sums + token * t.ld, reg{});
-            reg only_sums = {};
+            for (index_t token = 0; token < tokens; ++token) V::store(sums + token * strip_outputs, reg{});
+            reg only_sums[1] = {};
             const rounded_block* x = static_cast<const rounded_block*>(t.prepared) + t.first * tokens;
             for (index_t block = t.first; block < t.last; ++block) {
                 D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, 2048);
                 words codes[groups * steps];
                 PENTAD_UNROLL
                 for (unsigned step = 0; step < groups * steps; ++step)
-                    codes[step] = D::codes(w.codes + block * D::block_bytes, step) ^ (shift * 0x01010101U);
+                    codes[step] = D::template codes<shift>(w.codes + block * D::block_bytes, step);
                 typename D::scales by[groups];
                 PENTAD_UNROLL
                 for (int group = 0; group < groups; ++group) {
@@ -97,34 +98,37 @@ private:
                                                : V::broadcast(-offset);
                 }
                 if constexpr (OneToken) {
-                    only_sums = add_block(only_sums, codes, by, *x++);
+                    add_block(only_sums, codes, by, x);
                 } else {
-                    float* place = sums;
-                    for (const rounded_block* const end = x + tokens; x != end; ++x, place += t.ld)
-                        V::store(place, add_block(V::load(place), codes, by, *x));
+                    for_each_few_tokens<V, few>(tokens, sums, [&](auto& some, index_t token) PENTAD_INLINE_LAMBDA { add_block(some, codes, by, x + token); });
                 }
+                x += tokens;
             }
-            if constexpr (OneToken) V::store(sums, only_sums);
+            if constexpr (OneToken) V::store(sums, only_sums[0]);
         }
     }
 
     /// Here each `zero_point` is what must be added to a code.
-    PENTAD_INLINE static reg add_block(reg sums, const words* codes, const typename D::scales* by,
-                                       const rounded_block& x) {
-        reg term = {};
+    template <int Tokens>
+    PENTAD_INLINE static void add_block(reg (&sums)[Tokens], const words* codes, const typename D::scales* by, const rounded_block* x) {
+        reg terms[Tokens] = {};
         PENTAD_UNROLL
         for (int group = 0; group < groups; ++group) {
-            const auto* const bytes =
-                reinterpret_cast<const std::int8_t*>(&x.codes) + group * D::layout.group;
-            reg products =
-                D::as_floats(Bytes::template dot<D::largest_code, steps>(codes + group * steps, bytes));
-            if constexpr (D::has_zero_point || offset != 0)
-                products = V::fma(by[group].zero_point,
-                                  V::broadcast(groups == 1 ? x.sum : x.half_sums[group]), products);
-            term = group == 0 ? products * by[0].scale : V::fma(products, by[group].scale, term);
+            typename D::integers dots[Tokens] = {};
+            Bytes::template add_dots<D::largest_code, steps>(dots, codes, x, group * steps);
+            PENTAD_UNROLL
+            for (int t = 0; t < Tokens; ++t) {
+                reg products = D::as_floats(dots[t]);
+                if constexpr (D::has_zero_point || offset != 0)
+                    products = V::fma(by[group].zero_point, V::broadcast(groups == 1 ? x[t].sum : x[t].half_sums[group]), products);
+                terms[t] = group == 0 ? products * by[0].scale : V::fma(products, by[group].scale, terms[t]);
+            }
         }
-        if constexpr (D::has_minimum) term = V::fma(by[0].minimum, V::broadcast(x.sum), term);
-        return V::fma(term, V::broadcast(x.scale), sums);
+        PENTAD_UNROLL
+        for (int t = 0; t < Tokens; ++t) {
+            if constexpr (D::has_minimum) terms[t] = V::fma(by[0].minimum, V::broadcast(x[t].sum), terms[t]);
+            sums[t] = V::fma(terms[t], V::broadcast(x[t].scale), sums[t]);
+        }
     }
 };
 
