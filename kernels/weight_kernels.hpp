@@ -37,6 +37,32 @@ struct weight_layout {
     bool is_bfloat16 = false;
 };
 
+/// A step is four codes, which one instruction multiplies together, and so a byte of a word each. The eight
+/// steps of a block take `bits` words. The first steps have the lower bits of those. The spare upper bits,
+/// end to end, hold the other steps. This is the part of such a step that lies in one word.
+struct code_piece {
+    std::uint32_t mask = 0;  // of its bits in the step
+    int shift = 0;           // from there to their place in the word
+};
+
+struct code_piece_table {
+    code_piece of[8][8];  // by step and word
+};
+
+template <int Bits>
+static constexpr code_piece_table code_pieces = [] {
+    code_piece_table table;
+    for (int word = 0; word < Bits; ++word) {
+        table.of[word][word].mask = ((1U << Bits) - 1) * 0x01010101U;
+        for (int spare = 0; spare < 8 - Bits; ++spare) {
+            const int place = word * (8 - Bits) + spare;
+            code_piece& piece = table.of[Bits + place / Bits][word];
+            piece = {piece.mask | 0x01010101U << place % Bits, Bits + spare - place % Bits};
+        }
+    }
+    return table;
+}();
+
 enum class layout_id : std::uint8_t {
     // clang-format off
     f32, f16, bf16, q8_0, q4_0, q5_0, q5_1, q4_k, q5_k, q6_k, iq4_nl, mxfp4,

@@ -119,10 +119,10 @@ int pentad_linear(int64_t tokens, const float* x, int64_t ldx, const pentad_weig
     };
     const bool clamps = given.clamps != 0;
     const detail::epilogue after = {.col_bias = bias(given.bias),
-                            .function = activation{given.activation},
-                            .clamps = clamps,
-                            .low = clamps ? given.low : 0,
-                            .high = clamps ? given.high : 0};
+                                    .function = activation{given.activation},
+                                    .clamps = clamps,
+                                    .low = clamps ? given.low : 0,
+                                    .high = clamps ? given.high : 0};
     const detail::epilogue after_up = {.col_bias = bias(given.up_bias)};
     const element_type output_type = given.output_format == PENTAD_F32   ? type_of<float>
                                      : given.output_format == PENTAD_F16 ? type_of<float16>

@@ -38,23 +38,18 @@ public:
         append(codes_, value);
     }
 
-    /// A word has four codes, which one instruction multiplies together. Narrower ones share a word with the
-    /// next four, and their upper bits follow in words of their own.
     template <int Bits>
     void codes(const block_codes& block) {
-        const auto words = std::bit_cast<std::array<std::uint32_t, 8>>(block);
-        if constexpr (Bits == 8) {
-            for (const std::uint32_t four : words) append(codes_, four);
-        } else {
-            for (int step = 0; step < 8; step += 2)
-                append(codes_, (words[step] & 0x0f0f0f0fU) | (words[step + 1] & 0x0f0f0f0fU) << 4U);
-            constexpr int upper_bits = Bits - 4;
-            for (int word = 0; word < upper_bits; ++word) {
-                std::uint32_t upper = 0;
-                for (int bit = 0; bit < 8; bit += upper_bits)
-                    upper |= (words[(8 * word + bit) / upper_bits] >> 4U & 0x0f0f0f0fU) << bit;
-                append(codes_, upper);
+        const auto steps = std::bit_cast<std::array<std::uint32_t, 8>>(block);
+#pragma GCC unroll 8
+        for (int word = 0; word < Bits; ++word) {
+            std::uint32_t joined = 0;
+#pragma GCC unroll 8
+            for (int step = 0; step < 8; ++step) {
+                if (const code_piece piece = code_pieces<Bits>.of[step][word]; piece.mask != 0)
+                    joined |= (steps[step] & piece.mask) << piece.shift;
             }
+            append(codes_, joined);
         }
     }
 

@@ -14,7 +14,8 @@ namespace {
 constexpr index_t strip_tokens = 32;
 
 index_t token_bytes(const linear_call& call) {
-    return call.w->blocks() * (call.rounds() ? index_t{sizeof(rounded_block)} : weight_block * index_t{sizeof(float)});
+    return call.w->blocks() *
+           (call.rounds() ? index_t{sizeof(rounded_block)} : weight_block * index_t{sizeof(float)});
 }
 
 /// Whether the five loops would give the bits of the weights' own tiles, from micropanels that they can
@@ -68,15 +69,16 @@ void multiply_strip(const packed_weights& w, bool rounds, weight_tile tile, rang
     for (const range depth : blocks({tile.last, w.blocks()}, kc / weight_block)) {
         tile.first = depth.first, tile.last = depth.last;
         w.kernels.exact->multiply[layout](tile);
-        tuning.sums_of<float>().fold({sums, strip_outputs, later_sums, strip_outputs, outputs.size(), tile.tokens,
-                                      -tile.tokens, outputs.size(), 1, 1});
+        tuning.sums_of<float>().fold({sums, strip_outputs, later_sums, strip_outputs, outputs.size(),
+                                      tile.tokens, -tile.tokens, outputs.size(), 1, 1});
     }
 }
 
 void run_own_tiles(const linear_call& call, const plan& how, const crew& workers) {
     const packed_weights& w = *call.w;
     const index_t bytes = std::max<index_t>(token_bytes(call), 1);
-    index_t at_once = even_block(call.tokens(),
+    index_t at_once = even_block(
+        call.tokens(),
         std::clamp<index_t>(room_in(workers.tuning, workers.tuning.caches.l2) / bytes, 8, strip_tokens), 4);
     workspace memory(at_once * bytes);
     if (memory.data() == nullptr) {

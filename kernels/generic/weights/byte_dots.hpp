@@ -12,33 +12,40 @@ namespace {
 /// The four bytes of a step, in every lane.
 template <class Ops>
 PENTAD_INLINE typename Ops::words step_of(const rounded_block& x, int step) {
-    return typename Ops::words{} + read_as<std::uint32_t>(reinterpret_cast<const std::byte*>(&x.codes) + index_t{4} * step);
+    return typename Ops::words{} +
+           read_as<std::uint32_t>(reinterpret_cast<const std::byte*>(&x.codes) + index_t{4} * step);
 }
 
 /// For an instruction that adds four products to each lane: `Ops::add_quads(sums, codes, x)`.
 template <class Ops>
 struct by_quads : Ops {
     template <int Largest, int Steps, int Tokens>
-    PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens], const typename Ops::words* codes, const rounded_block* x, int first_step) {
+    PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens],
+                                       const typename Ops::words* codes, const rounded_block* x,
+                                       int first_step) {
         PENTAD_UNROLL
         for (int step = first_step; step < first_step + Steps; ++step) {
             PENTAD_UNROLL
-            for (int t = 0; t < Tokens; ++t) sums[t] = Ops::add_quads(sums[t], codes[step], step_of<Ops>(x[t], step));
+            for (int t = 0; t < Tokens; ++t)
+                sums[t] = Ops::add_quads(sums[t], codes[step], step_of<Ops>(x[t], step));
         }
     }
 };
 
 /// For one that adds two products of an unsigned and a signed byte, and saturates at 16 bits:
-/// `Ops::multiply_pairs(codes, x)`. Small codes leave room to add several of those before `Ops::add_pairs` widens
-/// them. A whole byte leaves none, and fits at all only as a magnitude, with its sign given to x.
+/// `Ops::multiply_pairs(codes, x)`. Small codes leave room to add several of those before `Ops::add_pairs`
+/// widens them. A whole byte leaves none, and fits at all only as a magnitude, with its sign given to x.
 template <class Ops>
 struct by_pairs : Ops {
     static constexpr bool takes_unsigned = false;
 
     template <int Largest, int Steps, int Tokens>
-    PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens], const typename Ops::words* codes, const rounded_block* x, int first_step) {
+    PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens],
+                                       const typename Ops::words* codes, const rounded_block* x,
+                                       int first_step) {
         constexpr bool is_signed = Largest > 127;
-        constexpr int fitting = is_signed ? 1 : static_cast<int>(std::bit_floor(unsigned{INT16_MAX / (2 * 127 * Largest)}));
+        constexpr int fitting =
+            is_signed ? 1 : static_cast<int>(std::bit_floor(unsigned{INT16_MAX / (2 * 127 * Largest)}));
         typename Ops::pairs pairs[Tokens] = {};
         PENTAD_UNROLL
         for (int done = 1; done <= Steps; ++done) {
@@ -47,7 +54,8 @@ struct by_pairs : Ops {
             PENTAD_UNROLL
             for (int t = 0; t < Tokens; ++t) {
                 const auto bytes = step_of<Ops>(x[t], step);
-                pairs[t] += Ops::multiply_pairs(factors, is_signed ? Ops::with_signs(bytes, codes[step]) : bytes);
+                pairs[t] +=
+                    Ops::multiply_pairs(factors, is_signed ? Ops::with_signs(bytes, codes[step]) : bytes);
                 if (done % fitting == 0 || done == Steps) {
                     sums[t] += Ops::add_pairs(pairs[t]), pairs[t] = typename Ops::pairs{};
                     Ops::pin(sums[t]);

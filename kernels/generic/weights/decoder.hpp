@@ -31,20 +31,18 @@ struct decoder {
         return largest;
     }();
 
-    /// Codes 4 step to 4 step + 3 of a block, as the bytes of each lane, with any `Flipped` bit inverted. A `lane_writer` wrote them.
+    /// Codes 4 step to 4 step + 3 of a block, as the bytes of each lane, with any `Flipped` bit inverted. A
+    /// `lane_writer` wrote them.
     template <std::uint8_t Flipped = 0>
     PENTAD_INLINE static words codes(const std::byte* block, unsigned step) {
-        const auto word = [&](unsigned i)
-                              PENTAD_INLINE_LAMBDA { return read_as<words>(block + i * sizeof(words)); };
-        if constexpr (layout.bits == 8) return word(step) ^ (Flipped * 0x01010101U);
-        const words low = word(step / 2) >> (step % 2 * 4) & 0x0f0f0f0fU;
-        if constexpr (has_table) return Bytes::look_up(table<Flipped>, low);
-        const auto to_bit_4 = [](words x, unsigned bit)
-                                  PENTAD_INLINE_LAMBDA { return bit < 4 ? x << (4 - bit) : x >> (bit - 4); };
-        if constexpr (layout.bits == 5) return low | (to_bit_4(word(4), step) & 0x10101010U);
-        if constexpr (layout.bits == 6)
-            return low | (to_bit_4(word(4 + step / 4), step % 4 * 2) & 0x30303030U);
-        return low;
+        words joined = {};
+        PENTAD_UNROLL
+        for (int word = 0; word < layout.bits; ++word) {
+            if (const code_piece piece = code_pieces<layout.bits>.of[step][word]; piece.mask != 0)
+                joined |= read_as<words>(block + word * sizeof(words)) >> piece.shift & piece.mask;
+        }
+        if constexpr (has_table) return Bytes::look_up(table<Flipped>, joined);
+        return joined ^ (Flipped * 0x01010101U);
     }
 
     struct scales {
@@ -71,9 +69,10 @@ struct decoder {
             return {__builtin_bit_cast(
                 reg, e < 2 ? (e + 1) << 21 : (e - 1) << 23)};  // the first two are subnormal
         } else if constexpr (layout.scales == scaling::bytes_and_minimums) {
-            return {half(0) * as_floats(byte(4 + block % 8)), -(half(2) * as_floats(byte(12 + block % 8)))};
+            return {half(0) * as_floats(byte(4 + (block & 7))),
+                    -(half(2) * as_floats(byte(12 + (block & 7))))};
         } else if constexpr (layout.scales == scaling::signed_bytes) {
-            return {half(0) * as_floats((byte(2 + block % 8 * 2 + group) ^ 128) - 128)};
+            return {half(0) * as_floats((byte(2 + (block & 7) * 2 + group) ^ 128) - 128)};
         } else {
             return {.scale = read_as<reg>(field(4 * group)),
                     .zero_point = w.has_float_zero_points ? read_as<reg>(field(4 * (groups + group)))
@@ -95,10 +94,16 @@ struct decoder {
             const auto block = static_cast<index_t>(position / 4);
             const auto quarter = static_cast<unsigned>(position % 4);
             const scales by = scales_of(w, block, quarter * exact_run / layout.group);
+            // Each step has masks and shifts of its own.
+            words steps[2] = {};
+            PENTAD_UNROLL
+            for (unsigned each = 0; each < 4; ++each) {
+                const std::byte* const from = w.codes + block * block_bytes;
+                if (each == quarter) steps[0] = codes(from, 2 * each), steps[1] = codes(from, 2 * each + 1);
+            }
             PENTAD_UNROLL
             for (unsigned i = 0; i < exact_run; ++i) {
-                const reg c = as_floats(
-                    code_less_offset(codes(w.codes + block * block_bytes, 2 * quarter + i / 4), i % 4));
+                const reg c = as_floats(code_less_offset(steps[i / 4], i % 4));
                 out[i] = has_minimum      ? V::fma(c, by.scale, by.minimum)
                          : has_zero_point ? (c - by.zero_point) * by.scale
                                           : c * by.scale;

@@ -36,6 +36,14 @@ void copy_tokens(const token_args& args) noexcept {
     });
 }
 
+template <class V>
+PENTAD_INLINE void clear_sums(const weight_tile& t) {
+    for (index_t token = 0; token < t.tokens; ++token) {
+        for (index_t p = 0; p < t.panels; ++p)
+            V::store(t.sums + token * strip_outputs + p * V::lanes, typename V::reg{});
+    }
+}
+
 /// Calls add(sums of some tokens, the first of those). The chains of a few keep a core busier than one does.
 template <class V, int Few, class Add>
 PENTAD_INLINE void for_each_few_tokens(index_t tokens, float* sums, const Add& add, index_t first = 0) {
@@ -60,9 +68,7 @@ struct exact_weights {
     /// number of tokens. With few, the panels' chains are what hides the latency of an FMA.
     static void multiply(const weight_tile& shared) noexcept {
         const weight_tile t = shared;  // a copy, which no store can change
-        for (index_t token = 0; token < t.tokens; ++token) {
-            for (index_t p = 0; p < t.panels; ++p) V::store(t.sums + token * strip_outputs + p * V::lanes, reg{});
-        }
+        clear_sums<V>(t);
         constexpr index_t runs = weight_block / exact_run;
         constexpr int run_bytes = D::block_bytes / runs;
         for (index_t run = t.first * runs; run < t.last * runs; ++run) {
@@ -72,13 +78,17 @@ struct exact_weights {
                 reg weights[exact_run];
                 D::floats(w, run, weights);
                 const float* x = static_cast<const float*>(t.prepared) + run * exact_run * t.tokens;
-                for_each_few_tokens<V, 4>(t.tokens, t.sums + p * V::lanes, [&]<int Tokens>(reg(&sums)[Tokens], index_t first) PENTAD_INLINE_LAMBDA {
-                    PENTAD_UNROLL
-                    for (int i = 0; i < exact_run; ++i) {
+                for_each_few_tokens<V, 4>(
+                    t.tokens, t.sums + p * V::lanes,
+                    [&]<int Tokens>(reg(&sums)[Tokens], index_t first) PENTAD_INLINE_LAMBDA {
                         PENTAD_UNROLL
-                        for (int k = 0; k < Tokens; ++k) sums[k] = V::fma(weights[i], factor_at(x + (first + k) * exact_run, i), sums[k]);
-                    }
-                });
+                        for (int i = 0; i < exact_run; ++i) {
+                            PENTAD_UNROLL
+                            for (int k = 0; k < Tokens; ++k)
+                                sums[k] =
+                                    V::fma(weights[i], factor_at(x + (first + k) * exact_run, i), sums[k]);
+                        }
+                    });
             }
         }
     }

@@ -4,7 +4,8 @@
 //
 //   needs                          its features
 //   takes_unsigned                 whether a code may be over 127; if not, such codes arrive less 128
-//   add_dots<Largest, Steps>       for each token and lane, adds the exact sum of 4 Steps codes times its bytes
+//   add_dots<Largest, Steps>       for each token and lane, adds the exact sum of 4 Steps codes times its
+//   bytes
 #pragma once
 
 #include "kernels/generic/vectors/reduce.hpp"
@@ -69,7 +70,6 @@ private:
     static constexpr int groups = weight_block / D::layout.group;
     static constexpr int steps = D::layout.group / 4;
     static constexpr int shift = D::largest_code > 127 && !Bytes::takes_unsigned ? 128 : 0;
-    static constexpr int few = 4;
     static constexpr int offset = D::layout.offset - shift;
 
     /// A block of codes stays in registers for all the tokens, whose sums wait in L1. So the decoding is
@@ -78,13 +78,13 @@ private:
     [[gnu::noinline]] static void sweep(const weight_tile& shared) {
         const weight_tile t = shared;  // a copy, which no store can change
         const index_t tokens = OneToken ? 1 : t.tokens;
+        if constexpr (!OneToken) clear_sums<V>(t);
         coded_panels w = t.w;
         for (float* sums = t.sums; sums != t.sums + t.panels * V::lanes; sums += V::lanes, w = w.from(1)) {
-            for (index_t token = 0; token < tokens; ++token) V::store(sums + token * strip_outputs, reg{});
             reg only_sums[1] = {};
             const rounded_block* x = static_cast<const rounded_block*>(t.prepared) + t.first * tokens;
             for (index_t block = t.first; block < t.last; ++block) {
-                D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, 2048);
+                D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, 2560);
                 words codes[groups * steps];
                 PENTAD_UNROLL
                 for (unsigned step = 0; step < groups * steps; ++step)
@@ -100,7 +100,10 @@ private:
                 if constexpr (OneToken) {
                     add_block(only_sums, codes, by, x);
                 } else {
-                    for_each_few_tokens<V, few>(tokens, sums, [&](auto& some, index_t token) PENTAD_INLINE_LAMBDA { add_block(some, codes, by, x + token); });
+                    for_each_few_tokens<V, 4>(tokens, sums,
+                                              [&](auto& some, index_t token) PENTAD_INLINE_LAMBDA {
+                                                  add_block(some, codes, by, x + token);
+                                              });
                 }
                 x += tokens;
             }
@@ -110,7 +113,8 @@ private:
 
     /// Here each `zero_point` is what must be added to a code.
     template <int Tokens>
-    PENTAD_INLINE static void add_block(reg (&sums)[Tokens], const words* codes, const typename D::scales* by, const rounded_block* x) {
+    PENTAD_INLINE static void add_block(reg (&sums)[Tokens], const words* codes, const typename D::scales* by,
+                                        const rounded_block* x) {
         reg terms[Tokens] = {};
         PENTAD_UNROLL
         for (int group = 0; group < groups; ++group) {
@@ -120,7 +124,8 @@ private:
             for (int t = 0; t < Tokens; ++t) {
                 reg products = D::as_floats(dots[t]);
                 if constexpr (D::has_zero_point || offset != 0)
-                    products = V::fma(by[group].zero_point, V::broadcast(groups == 1 ? x[t].sum : x[t].half_sums[group]), products);
+                    products = V::fma(by[group].zero_point,
+                                      V::broadcast(groups == 1 ? x[t].sum : x[t].half_sums[group]), products);
                 terms[t] = group == 0 ? products * by[0].scale : V::fma(products, by[group].scale, terms[t]);
             }
         }
