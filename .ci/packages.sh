@@ -12,6 +12,8 @@ client_packages=(git cmake gfortran xz-utils libblas-test liblapack-test python3
     libblas64-dev libopenblas64-0-pthread libomp5 valgrind)
 deb_packages=(debhelper jq liblapack-dev liblapack64-dev)
 wheel_packages=(python3-mesonpy python3-pip)
+# From conda-forge: other people's decoders of quantised weights.
+oracle_packages=(python numpy gguf onnx 'onnxruntime=*=*cpu' 'llama.cpp=*=cpu*')
 lint_packages=(clang-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 # The other instruction sets are reached from an x86 machine; an Arm machine tests its own kernels.
 emulation_packages=()

@@ -17,6 +17,7 @@ void for_each_type(const Visit& visit) {
     visit(detail::cdouble{}, element::z);
     visit(bfloat16{}, element::bf16);
     visit(detail::int8{}, element::i8);
+    visit(float16{}, element::f16);
 }
 
 /// Calls visit(method_of<T>) for each one in the catalog, runnable or not.

@@ -97,6 +97,9 @@ struct tile_set {
     /// columns MR apart. Returns the columns that it did.
     index_t (*copying_tile)(const product<Sum>&, const Sum* a, const Sum* b, Sum* c, index_t m,
                             Sum* copy) = nullptr;
+    /// Some whole micropanels of a prepacked A, if n is small. Returns how many, from the first on, it did.
+    index_t (*thin_panels)(const product<Sum>&, const void* a, index_t panel_bytes, const Sum* b, Sum* c,
+                           index_t panels, index_t n) noexcept = nullptr;
     /// Takes k, the scalars and the column strides of A and C from the product. It needs `row_panel` too.
     void (*stream)(const product<Sum>&, const stream_args<Sum>&) = nullptr;
     /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C. An `ahead` says that

@@ -66,6 +66,7 @@ template std::optional<kernel_fault> check_kernel(const method_of<double>&);
 template std::optional<kernel_fault> check_kernel(const method_of<detail::cfloat>&);
 template std::optional<kernel_fault> check_kernel(const method_of<detail::cdouble>&);
 template std::optional<kernel_fault> check_kernel(const method_of<bfloat16>&);
+template std::optional<kernel_fault> check_kernel(const method_of<float16>&);
 template std::optional<kernel_fault> check_kernel(const method_of<detail::int8>&);
 
 }  // namespace pentad::bench

@@ -6,6 +6,8 @@
 #include <limits>
 #include <vector>
 
+#include <pentad/float16.hpp>
+
 #include "bench/check/rules.hpp"
 #include "bench/random.hpp"
 #include "kernels/elements.hpp"
@@ -84,6 +86,7 @@ public:
     static To narrow(std::complex<double> x) {
         if constexpr (std::is_same_v<To, bfloat16>)
             return {static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(narrow<float>(x)) >> 16U)};
+        else if constexpr (std::is_same_v<To, float16>) return to_float16(narrow<float>(x));
         else if constexpr (std::is_arithmetic_v<To>) return static_cast<To>(x.real());
         else return static_cast<To>(x);
     }
@@ -92,6 +95,7 @@ public:
     static exact widen(From x) {
         if constexpr (std::is_same_v<From, bfloat16>)
             return std::bit_cast<float>(static_cast<std::uint32_t>(x.bits) << 16U);
+        else if constexpr (std::is_same_v<From, float16>) return to_float(x);
         else return static_cast<exact>(x);
     }
 

@@ -57,6 +57,7 @@ std::string text_of(const facts& here) {
     line("Config", here.tuning.name, here.tuning.portable_bits ? ", with portable bits" : "",
          " (this CPU can run ", listed(here.runnable_configs), ')');
     line("Vectors", here.tuning.vectors->name, ", for levels 1 and 2");
+    line("Weights", here.tuning.weights->name, ", for linear layers");
     line("Threads", num_threads(), ", from ", detail::thread_count_source());
     line("Providers", listed(here.providers));
     if (const std::string changed = detail::thresholds_text(here.tuning.planner); !changed.empty())
@@ -113,6 +114,7 @@ json json_of(const facts& here) {
         {"kernels", json::object(kernels)},
         {"methods", json::object(methods)},
         {"vectors", here.tuning.vectors->name},
+        {"weights", here.tuning.weights->name},
         {"thresholds", json::object(thresholds)},
     });
 }

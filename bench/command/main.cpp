@@ -96,7 +96,7 @@ CLI::App* add_tune(CLI::App& app, tune_options& wanted) {
         ->type_name("S")
         ->check(CLI::Range(0.1, 86400.0).description(""));
     tune->add_option("--types", wanted.types,
-                     "Any of s, d, c, z, bf16, i8 (default: s,d,c,z or the kernel's)")
+                     "Any of s, d, c, z, bf16, i8, f16 (default: s,d,c,z or the kernel's)")
         ->type_name("LIST");
     add_kernel_option(tune, wanted.kernel);
     add_count(tune, "--threads", wanted.threads, 1, most_threads, "Threads to tune for (default 1)");

@@ -99,7 +99,7 @@ std::vector<element> types_to_tune(const std::string& list, const kernel_choice&
     });
     if (types.empty() || !names.empty())
         throw input_error(
-            join("--types is a list of s, d, c, z, bf16 and i8, such as s,d; not '", list, "'"));
+            join("--types is a list of s, d, c, z, bf16, i8 and f16, such as s,d; not '", list, "'"));
     return types;
 }
 

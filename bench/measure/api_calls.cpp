@@ -37,6 +37,7 @@ auto with_arguments(const shape& call, const addresses& at, const Use& use) {
         case element::c: return use(request_of(std::complex<float>{}));
         case element::z: return use(request_of(std::complex<double>{}));
         case element::bf16: return use(a_of(bfloat16{}), b_of(bfloat16{}), view_at<float>(at[2], call.c()));
+        case element::f16: return use(a_of(float16{}), b_of(float16{}), view_at<float>(at[2], call.c()));
         default:
             return use(a_of(std::int8_t{}), b_of(std::uint8_t{}), view_at<std::int32_t>(at[2], call.c()));
     }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <pentad/bfloat16.hpp>
+#include <pentad/float16.hpp>
 
 #include "bench/panels.hpp"
 #include "bench/random.hpp"
@@ -17,6 +18,7 @@ std::vector<T> random_elements(index_t count) {
     for (T& each : all) {
         const auto x = static_cast<float>(100 * random.signed_unit());
         if constexpr (std::is_same_v<T, bfloat16>) each = to_bfloat16(x);
+        else if constexpr (std::is_same_v<T, float16>) each = to_float16(x);
         else if constexpr (detail::is_complex<T>) each = T(x, 1 - x);
         else each = static_cast<T>(x);
     }

@@ -8,6 +8,7 @@
 #include <span>
 
 #include <pentad/bfloat16.hpp>
+#include <pentad/float16.hpp>
 
 #include "bench/files.hpp"
 #include "bench/random.hpp"
@@ -23,6 +24,7 @@ auto as_numbers(number kind, const std::byte* start, const Visit& visit) {
         case number::f32: return visit(static_cast<float*>(data));
         case number::f64: return visit(static_cast<double*>(data));
         case number::bf16: return visit(static_cast<bfloat16*>(data));
+        case number::f16: return visit(static_cast<float16*>(data));
         case number::s8: return visit(static_cast<std::int8_t*>(data));
         case number::u8: return visit(static_cast<std::uint8_t*>(data));
         default: return visit(static_cast<std::int32_t*>(data));
@@ -30,12 +32,14 @@ auto as_numbers(number kind, const std::byte* start, const Visit& visit) {
 }
 
 double value_of(bfloat16 x) { return to_float(x); }
+double value_of(float16 x) { return to_float(x); }
 double value_of(double x) { return x; }
 
 /// Integers span a signed byte. Unsigned ones take seven bits, since some libraries saturate beyond that.
 template <class T>
 T number_for(double x) {
     if constexpr (std::is_same_v<T, bfloat16>) return to_bfloat16(static_cast<float>(x));
+    else if constexpr (std::is_same_v<T, float16>) return to_float16(static_cast<float>(x));
     else if constexpr (std::is_integral_v<T>)
         return static_cast<T>(127.9 * (std::is_signed_v<T> ? x : std::abs(x)));
     else return static_cast<T>(x);
@@ -44,6 +48,7 @@ T number_for(double x) {
 matrix operand_of(const shape& call, char name, const extents& size, std::size_t offset) {
     number kind = call.type == element::d || call.type == element::z ? number::f64 : number::f32;
     if (call.type == element::bf16 && name != 'c') kind = number::bf16;
+    if (call.type == element::f16 && name != 'c') kind = number::f16;
     if (call.type == element::i8) kind = std::array{number::s8, number::u8, number::s32}[name - 'a'];
     bool has_two_parts = is_complex(call.type);
     if (name == 'c' && call.returns_value()) {

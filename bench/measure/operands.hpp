@@ -9,7 +9,7 @@
 
 namespace pentad::bench {
 
-enum class number : std::uint8_t { f32, f64, bf16, s8, u8, s32 };
+enum class number : std::uint8_t { f32, f64, bf16, f16, s8, u8, s32 };
 
 /// `count` column-major matrices, one after another, whose element type is chosen at run time.
 class matrix {

@@ -8,16 +8,16 @@
 
 namespace pentad::bench {
 
-enum class element : std::uint8_t { s, d, c, z, bf16, i8 };
+enum class element : std::uint8_t { s, d, c, z, bf16, i8, f16 };
 
 constexpr bool is_complex(element type) { return type == element::c || type == element::z; }
-constexpr bool is_narrow(element type) { return type == element::bf16 || type == element::i8; }
+constexpr bool is_narrow(element type) { return type >= element::bf16; }
 
 /// What comes before a routine's name, in the order of `element`. It is empty for a type that has no such
 /// routine.
-using prefix_list = std::array<std::string_view, 6>;
+using prefix_list = std::array<std::string_view, 7>;
 
-inline constexpr prefix_list element_prefixes{"s", "d", "c", "z", "sb", "i8"};
+inline constexpr prefix_list element_prefixes{"s", "d", "c", "z", "sb", "i8", "sh"};
 inline constexpr prefix_list blas_types{"s", "d", "c", "z"};
 inline constexpr prefix_list real_types{"s", "d"};
 inline constexpr prefix_list complex_types{"", "", "c", "z"};

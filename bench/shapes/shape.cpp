@@ -142,7 +142,7 @@ std::string shape::text() const {
 }
 
 std::size_t input_bytes(element type) {
-    constexpr std::array<std::size_t, 6> bytes{4, 8, 8, 16, 2, 1};
+    constexpr std::array<std::size_t, 7> bytes{4, 8, 8, 16, 2, 1, 2};
     return bytes[static_cast<int>(type)];
 }
 

@@ -3,6 +3,7 @@
 #include "frame/api/call_settings.hpp"
 #include "frame/api/product_call.hpp"
 #include "frame/loops/prepack.hpp"
+#include "os/memory.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -41,6 +42,7 @@ std::shared_ptr<const packed_state> pack_operand(const operand& x, side place, c
     const prepacker whole(turned(x), tuning.methods_for(x.type, x.type), tuning);
     state->bytes = whole.bytes();
     state->storage.reset(static_cast<std::byte*>(operator new(state->bytes, packed_state::alignment)));
+    os::prefer_huge_pages(state->storage.get(), state->bytes);
     state->stand_in = turned(whole.pack_into(state->storage.get(), state->layout));
     return state;
 }

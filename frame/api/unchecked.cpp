@@ -89,5 +89,6 @@ void offset_gemm(const offset_product& x) noexcept {
     template void perform(const matrix_call<T>&) noexcept;
 PENTAD_FOR_EACH_BLAS_TYPE(PENTAD_INSTANTIATE)
 template void gemm(const product<bfloat16>&) noexcept;
+template void gemm(const product<float16>&) noexcept;
 
 }  // namespace pentad::detail::unchecked

@@ -13,7 +13,7 @@
 
 namespace pentad::detail::unchecked {
 
-/// For the four BLAS types and bfloat16. C has a unit row stride.
+/// For the four BLAS types and the 16-bit floats. C has a unit row stride.
 template <class T>
 PENTAD_API void gemm(const product<T>& p) noexcept;
 

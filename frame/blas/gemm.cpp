@@ -53,6 +53,7 @@ PENTAD_ALL_NAMES(PENTAD_GEMM, zgemm, cdouble)
 PENTAD_ALL_NAMES(PENTAD_GEMM, cgemm3m, cfloat)
 PENTAD_ALL_NAMES(PENTAD_GEMM, zgemm3m, cdouble)
 PENTAD_ALL_NAMES(PENTAD_GEMM, sbgemm, bfloat16)
+PENTAD_ALL_NAMES(PENTAD_GEMM, shgemm, float16)
 PENTAD_MKL_NAMES(PENTAD_GEMM, gemm_bf16bf16f32, bfloat16)
 
 }  // namespace pentad::blas

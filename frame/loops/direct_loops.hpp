@@ -79,10 +79,25 @@ private:
         return work_.a.packed != nullptr ? std::min(left, mr_) : next_panel_rows(left, mr_, work_.by().lanes);
     }
 
+    /// Returns the first rows, which may be none, that the method could stream from a prepacked A.
+    range thin_panels(const region<Sum>& task, range ic, range cols, range depth) {
+        const prepacked* packed = work_.a.packed;
+        if (packed == nullptr || tiles_.thin_panels == nullptr || how_.a != a_access::in_place)
+            return {ic.first, ic.first};
+        Sum* const c = task.c_at(ic.first, cols.first);
+        const index_t panels = tiles_.thin_panels(p_, panel_of(*packed, ic.first, depth),
+                                                  panel_bytes(packed->format, mr_, depth.size()), p_.b.data,
+                                                  c, ic.size() / mr_, cols.size());
+        const range done = {ic.first, ic.first + panels * mr_};
+        if (panels > 0 && work_.after != nullptr && depth.last == work_.k)
+            work_.finish(c, task.c.cs, done, cols);
+        return done;
+    }
+
     void row_panels(const region<Sum>& task, range ic, range cols, range depth) {
         const bool first_use = !keeps_a_ || cols.first == task.cols.first;
         Sum* copy = a_copy_;
-        for (range rows{ic.first, ic.first}; rows.last < ic.last;) {
+        for (range rows = thin_panels(task, ic, cols, depth); rows.last < ic.last;) {
             rows = {rows.last, rows.last + panel_rows(ic.last - rows.last)};
             const strided<const void> a = a_block(rows.first, depth);
             if (how_.prefetch_a && !is_dot())

@@ -6,6 +6,7 @@
 #include "kernels/generic/pack.hpp"
 #include "kernels/generic/pointwise.hpp"
 #include "kernels/generic/stream.hpp"
+#include "kernels/generic/thin_panels.hpp"
 #include "kernels/generic/triangle.hpp"
 
 namespace pentad::kernels {
@@ -45,6 +46,7 @@ constexpr typed_method<Sum> with_unpacked_tiles(const char* name, decltype(tile_
     made.a.copy = made.b.copy = &copy_untyped<Isa, T>;
     made.tiles.row_panel = &on_a_of<T, &direct<Isa, T>::row_panel>;
     made.tiles.stream = &stream<Isa, T>::run;
+    made.tiles.thin_panels = &thin_panels<Isa, T>::run;
     made.tiles.dot = &on_a_of<T, &dot<Isa, T>::run>;
     return made;
 }

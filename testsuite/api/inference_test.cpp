@@ -148,6 +148,69 @@ TEST(bfloat16, matches_the_reference) {
     }
 }
 
+template <class T>
+void test_narrow_output(random_source& random, T (*narrow)(float) noexcept) {
+    for (int trial = 0; trial < 60; ++trial) {
+        const random_product<T, T, T> x(random);
+        const auto bias = random_or_empty<float>(x.n, random);
+        const float alpha = random.pick({0.0F, 1.0F, 1.5F}), beta = random.pick({0.0F, 0.5F});
+        x.multiply(alpha, view(x.a), view(x.b), beta, fused(view(x.c), {.bias = bias}));
+        const dense<float> a = widened(x.a.values()), b = widened(x.b.values()), before = widened(x.before);
+        for (index_t j = 0; j < x.n; ++j) {
+            for (index_t i = 0; i < x.m; ++i) {
+                double sum = (beta == 0 ? 0 : beta * before(i, j)) + element_or(bias, j, 0).real();
+                for (index_t p = 0; p < x.k; ++p) sum += double{alpha} * a(i, p) * b(p, j);
+                // The sums are floats, and are rounded once.
+                const double slack = static_cast<double>((x.k + 4) * (2 * x.k + 2)) * 0x1p-24;
+                ASSERT_GE(to_float(x.c(i, j)), to_float(narrow(static_cast<float>(sum - slack)))) << x.text();
+                ASSERT_LE(to_float(x.c(i, j)), to_float(narrow(static_cast<float>(sum + slack)))) << x.text();
+            }
+        }
+        ASSERT_TRUE(x.c.gaps_intact()) << x.text();
+    }
+}
+
+TEST(narrow_floats, may_be_the_output_too) {
+    random_source random(11);
+    test_narrow_output(random, to_bfloat16);
+    test_narrow_output(random, to_float16);
+}
+
+TEST(narrow_floats, float16_converts_exactly_and_rounds_to_nearest_even) {
+    for (std::uint16_t bits = 0; bits < 0x7c00; ++bits) {
+        const auto value = [](int x) {
+            return x < 1024 ? std::ldexp(x, -24) : std::ldexp(1024 + x % 1024, x / 1024 - 25);
+        };
+        const auto halfway = static_cast<float>((value(bits) + value(bits + 1)) / 2);
+        ASSERT_EQ(to_float(float16{bits}), value(bits));
+        ASSERT_EQ(to_float16(-std::nextafter(halfway, 0.0F)).bits, bits | 0x8000U);
+        ASSERT_EQ(to_float16(halfway).bits, bits + bits % 2);
+        ASSERT_EQ(to_float16(std::nextafter(halfway, 1e9F)).bits, bits + 1);
+    }
+    EXPECT_EQ(to_float(to_float16(-1e30F)), -INFINITY);
+    EXPECT_TRUE(std::isnan(to_float(to_float16(std::bit_cast<float>(0x7f800001U)))));
+}
+
+template <class T>
+void test_silu() {
+    std::vector<T> x = {INFINITY, -INFINITY, NAN, 0, -1e30F};
+    for (int step = -12000; step < 12000; ++step) x.push_back(static_cast<T>(step) / 111);
+    std::vector<T> y = x;
+    const matrix_view<const T> none = {nullptr, std::ssize(x), 0};
+    gemm(0, none, matrix_view<const T>{nullptr, 0, 1}, 1,
+         fused(col_major(y.data(), std::ssize(y), 1), {.activation = silu}));
+    EXPECT_TRUE(y[0] == INFINITY && y[1] == 0 && std::isnan(y[2]));
+    for (std::size_t i = 3; i < x.size(); ++i) {
+        const long double exact = x[i] / (1 + std::exp(-static_cast<long double>(x[i])));
+        ASSERT_LE(std::abs(y[i] - exact), 4 * std::numeric_limits<T>::epsilon() * std::abs(x[i])) << x[i];
+    }
+}
+
+TEST(epilogues, silu_is_within_its_bound) {
+    test_silu<float>();
+    test_silu<double>();
+}
+
 // The callback marks each element, so a tile that is missed or finished twice is far out.
 template <class In, class T>
 void test_epilogues(random_source& random) {
@@ -158,7 +221,7 @@ void test_epilogues(random_source& random) {
         const auto bias = random_or_empty<T>(x.n, random);
         const auto row_bias = random_or_empty<T>(x.m, random);
         epilogue<T> steps = {.bias = bias, .row_bias = row_bias};
-        if (!detail::is_complex<T>) steps.activation = random.pick({activation::none, relu, gelu});
+        if (!detail::is_complex<T>) steps.activation = random.pick({activation::none, relu, gelu, silu});
         if (!detail::is_complex<T> && random.one_in(2)) steps.clamp = {-0.125, 1.5};
         const auto mark = [](index_t i, index_t j) {
             return static_cast<T>(static_cast<float>(1 + (i + 3 * j) % 7));
@@ -194,6 +257,7 @@ TEST(epilogues, are_applied_once_to_each_element) {
     test_epilogues<double, double>(random);
     test_epilogues<cfloat, cfloat>(random);
     test_epilogues<bfloat16, float>(random);
+    test_epilogues<float16, float>(random);
 }
 
 TEST(epilogues, an_exception_of_the_callback_reaches_the_caller) {

@@ -18,7 +18,7 @@ def symbols(library, *flags):
 def blas_names():
     every_type = "gemm gemmt gemmtr symm syrk syr2k trmm trsm".split()
     routines = [t + r for t in "sdcz" for r in every_type]
-    routines += [t + r for t in "cz" for r in "hemm herk her2k gemm3m".split()] + ["sbgemm"]
+    routines += [t + r for t in "cz" for r in "hemm herk her2k gemm3m".split()] + ["sbgemm", "shgemm"]
     routines += [t + r for t in "sdcz" for r in "axpy axpby copy swap scal rotg".split()]
     routines += [t + r for t in "sdcz" for r in "gemv gbmv trmv tbmv tpmv trsv tbsv tpsv".split()]
     routines += [t + r for t in "sd" for r in "dot nrm2 asum rot rotm rotmg".split()]

@@ -29,7 +29,7 @@ def client(name, folder, *flags):
 def test_it_has_the_reference_librarys_symbols_and_only_plain_names(name):
     ours, theirs = symbols(STANDALONE_BLAS / f"lib{name}.so.3"), symbols(reference(name))
     assert len(theirs) >= 324 and theirs - ours == set()
-    extension = r"(cblas_)?[sdcz]?(axpby|gemmtr?|gemm3m|bgemm|gemm_\w+(?<!64)(?<!64_))_?|pentad_blas_integer_bits"
+    extension = r"(cblas_)?[sdcz]?(axpby|gemmtr?|gemm3m|[bh]gemm|gemm_\w+(?<!64)(?<!64_))_?|pentad_blas_integer_bits"
     assert [symbol for symbol in ours - theirs if not re.fullmatch(extension, symbol)] == []
 
 

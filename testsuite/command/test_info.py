@@ -13,7 +13,7 @@ class Info(CommandTest):
         variables = {"PENTAD_CONFIG": "portable", "PENTAD_NUM_THREADS": "3"}
         facts = json.loads(self.pentad("info", "--json", **variables).stdout)
         self.assertEqual((facts["config"], facts["threads"], facts["providers"]), ("portable", 3, ["pentad"]))
-        self.assertEqual(list(facts["kernels"]), ["s", "d", "c", "z", "bf16", "i8"])
+        self.assertEqual(list(facts["kernels"]), ["s", "d", "c", "z", "bf16", "i8", "f16"])
         text = self.pentad("info", **variables).stdout
         self.assertIn(facts["cpu"]["name"], text)
         self.assertEqual(facts["vectors"], "portable_vectors")
@@ -22,7 +22,7 @@ class Info(CommandTest):
 
     def test_it_names_each_method_with_the_kernel_first(self):
         facts, text = self.facts(), self.pentad("info").stdout
-        self.assertEqual(list(facts["methods"]), ["s", "d", "c", "z", "bf16", "i8"])
+        self.assertEqual(list(facts["methods"]), ["s", "d", "c", "z", "bf16", "i8", "f16"])
         for label, methods in facts["methods"].items():
             self.assertEqual(methods[0], facts["kernels"][label])
             for method in methods:

@@ -137,7 +137,7 @@ TEST(Registry, EveryKernelThatARowNamesExists) {
     for (const config_row& row : config_rows()) {
         if (!is_built(row)) continue;
         const config chosen = on_the_best_cpu(row);
-        const std::array entries{row.s, row.d, row.c, row.z, row.bf16, row.i8};
+        const std::array entries{row.s, row.d, row.c, row.z, row.bf16, row.i8, row.f16};
         for (std::size_t type = 0; type < entries.size(); ++type) {
             if (entries[type].kernel == nullptr) continue;
             EXPECT_STREQ(chosen.kinds[type].first().by->name, entries[type].kernel);

@@ -46,6 +46,7 @@ constexpr auto dgemm = make_full_method<wide, double>("twin_avx512_dgemm");
 constexpr auto cgemm = make_full_method<wide, cfloat>("twin_avx512_cgemm");
 constexpr auto zgemm = make_full_method<wide, cdouble>("twin_avx512_zgemm");
 constexpr auto bf16gemm = make_widening_method<wide, bfloat16, sgemm>("twin_avx512_bf16gemm");
+constexpr auto f16gemm = make_widening_method<wide, float16, sgemm>("twin_avx512_f16gemm");
 constexpr auto bf16_pairs =
     make_grouped_method<multiply_groups<bfloat16, std::uint16_t, std::uint16_t, float>>(
         "twin_avx512_bf16_bf16gemm");
@@ -54,8 +55,8 @@ constexpr auto i8_pairs =
 constexpr auto i8_quads =
     make_grouped_method<multiply_groups<int8, std::uint8_t, std::int8_t, int>>("twin_avx512_vnni_i8gemm");
 
-constexpr const method* all_twins[] = {&sgemm,    &dgemm,      &cgemm,    &zgemm,
-                                       &bf16gemm, &bf16_pairs, &i8_pairs, &i8_quads};
+constexpr const method* all_twins[] = {&sgemm,      &dgemm,    &cgemm,    &zgemm,  &bf16gemm,
+                                       &bf16_pairs, &i8_pairs, &i8_quads, &f16gemm};
 
 constexpr vector_set wide_vectors = make_vector_set<wide>("twin_avx512_vectors");
 

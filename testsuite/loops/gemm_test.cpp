@@ -11,8 +11,8 @@
 namespace pentad::test {
 namespace {
 
-constexpr std::array every_type = {element::s, element::d,    element::c,
-                                   element::z, element::bf16, element::i8};
+constexpr std::array every_type = {element::s,    element::d,  element::c,  element::z,
+                                   element::bf16, element::i8, element::f16};
 constexpr std::array every_operation = {operation::gemm,  operation::symm, operation::hemm,
                                         operation::gemmt, operation::syrk, operation::herk,
                                         operation::her2k, operation::trmm, operation::trsm};

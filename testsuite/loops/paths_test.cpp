@@ -19,7 +19,8 @@ void add_routes(std::vector<forcing>& ways, const subject& kernel) {
     for (const a_access a : {a_access::in_place, a_access::copied_in_first_tile, a_access::copied})
         for (const std::int8_t copy_b : {0, 1}) {
             if (a == a_access::copied_in_first_tile && !kernel.offers.copying_tile) continue;
-            if (copy_b == 0 && kernel.type == element::bf16) continue;  // B has to be widened
+            if (copy_b == 0 && (kernel.type == element::bf16 || kernel.type == element::f16))
+                continue;  // B has to be widened
             ways.push_back({.route = path::direct, .a = a, .copy_b = copy_b});
         }
 }

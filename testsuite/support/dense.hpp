@@ -57,6 +57,7 @@ template <class T>
 T poison() {
     if constexpr (detail::is_complex<T>) return {poison<detail::real_t<T>>(), poison<detail::real_t<T>>()};
     else if constexpr (std::is_same_v<T, bfloat16>) return {0x7fa5};
+    else if constexpr (std::is_same_v<T, float16>) return {0x7ca5};
     else if constexpr (std::is_integral_v<T>) return static_cast<T>(0x5a5a5a5a);
     else return std::numeric_limits<T>::signaling_NaN();
 }
@@ -87,6 +88,10 @@ inline dense<float> widened(const dense<bfloat16>& a) {
     return tabulate<float>(a.m, a.n, [&](index_t i, index_t j) {
         return std::bit_cast<float>(std::uint32_t{a(i, j).bits} << 16U);
     });
+}
+
+inline dense<float> widened(const dense<float16>& a) {
+    return tabulate<float>(a.m, a.n, [&](index_t i, index_t j) { return to_float(a(i, j)); });
 }
 
 /// A well-conditioned triangle, with poison wherever it must not be read.

@@ -6,6 +6,8 @@
 #include <initializer_list>
 #include <type_traits>
 
+#include <pentad/float16.hpp>
+
 #include "kernels/elements.hpp"
 
 namespace pentad::test {
@@ -51,6 +53,8 @@ public:
             return T{value<typename T::value_type>(), value<typename T::value_type>()};
         } else if constexpr (std::is_same_v<T, bfloat16>) {
             return {static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(value<float>()) >> 16U)};
+        } else if constexpr (std::is_same_v<T, float16>) {
+            return to_float16(value<float>());
         } else if constexpr (std::is_integral_v<T>) {
             return static_cast<T>(bits());
         } else {

@@ -70,6 +70,8 @@ private:
     static constexpr int groups = weight_block / D::layout.group;
     static constexpr int steps = D::layout.group / 4;
     static constexpr int shift = D::largest_code > 127 && !Bytes::takes_unsigned ? 128 : 0;
+    /// Whole bytes pass so fast that lines from further ahead would crowd out those that are due.
+    static constexpr int bytes_ahead = D::layout.bits == 8 ? 1024 : 2560;
     static constexpr int offset = D::layout.offset - shift;
 
     /// A block of codes stays in registers for all the tokens, whose sums wait in L1. So the decoding is
@@ -84,7 +86,7 @@ private:
             reg only_sums[1] = {};
             const rounded_block* x = static_cast<const rounded_block*>(t.prepared) + t.first * tokens;
             for (index_t block = t.first; block < t.last; ++block) {
-                D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, 2560);
+                D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, bytes_ahead);
                 words codes[groups * steps];
                 PENTAD_UNROLL
                 for (unsigned step = 0; step < groups * steps; ++step)

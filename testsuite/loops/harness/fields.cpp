@@ -129,7 +129,7 @@ void add_circumstances(field_list& list, scenario& s) {
 /// The element type comes first.
 field_list fields_of(scenario& s) {
     field_list list;
-    list.add("type", s.type, {"s", "d", "c", "z", "bf16", "i8"});
+    list.add("type", s.type, {"s", "d", "c", "z", "bf16", "i8", "f16"});
     add_problem(list, s);
     add_inference(list, s);
     add_circumstances(list, s);

@@ -19,7 +19,7 @@ std::vector<dense<T>> items_of(const scenario& s, role operand, bool is_shared) 
 /// Low-precision inputs, as the oracles take them.
 template <class T>
 decltype(auto) exact_input(const dense<T>& x, bool is_unsigned, std::int32_t zero_point) {
-    if constexpr (std::is_same_v<T, bfloat16>) return widened(x);
+    if constexpr (detail::is_16_bit_float<T>) return widened(x);
     else if constexpr (std::is_same_v<T, detail::int8>)
         return tabulate<std::int64_t>(x.m, x.n, [&](index_t i, index_t j) {
             return (is_unsigned ? static_cast<std::uint8_t>(x(i, j)) : x(i, j)) - zero_point;

@@ -17,7 +17,7 @@ using detail::path;
 using detail::split;
 
 /// In the order of `detail::input_types`.
-enum class element : std::uint8_t { s, d, c, z, bf16, i8 };
+enum class element : std::uint8_t { s, d, c, z, bf16, i8, f16 };
 
 /// her2k is one of its two products. trmm and trsm take an m x n X (laid out as C) and an n x n T (as B).
 enum class operation : std::uint8_t { gemm, symm, hemm, gemmt, syrk, herk, her2k, trmm, trsm };
@@ -91,7 +91,7 @@ struct scenario {
     bool is_rank_k() const { return op == operation::syrk || op == operation::herk; }
     bool has_real_diagonal() const { return op == operation::herk || op == operation::her2k; }
     bool is_complex() const { return type == element::c || type == element::z; }
-    bool is_low_precision() const { return type == element::bf16 || type == element::i8; }
+    bool is_low_precision() const { return type >= element::bf16; }
     bool has_builtin() const { return row_bias || col_bias || clamps || function != activation::none; }
     bool has_epilogue() const { return has_builtin() || on_tile; }
     detail::element_type input_type() const { return detail::input_types[static_cast<int>(type)].type; }
@@ -107,6 +107,7 @@ auto with_element_type(element type, const Function& function) {
         case element::c: return function(cfloat{});
         case element::z: return function(cdouble{});
         case element::bf16: return function(bfloat16{});
+        case element::f16: return function(float16{});
         default: return function(detail::int8{});
     }
 }

@@ -150,6 +150,7 @@ T narrowed(cdouble x) {
     if constexpr (detail::is_complex<T>) return static_cast<T>(x);
     else if constexpr (std::is_same_v<T, bfloat16>)
         return {static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(narrowed<float>(x)) >> 16U)};
+    else if constexpr (std::is_same_v<T, float16>) return to_float16(narrowed<float>(x));
     else if constexpr (std::is_integral_v<T>) return static_cast<T>(static_cast<std::int64_t>(x.real()));
     else return static_cast<T>(x.real());
 }
@@ -181,6 +182,7 @@ template dense<double> values_of(const scenario&, role, index_t);
 template dense<cfloat> values_of(const scenario&, role, index_t);
 template dense<cdouble> values_of(const scenario&, role, index_t);
 template dense<bfloat16> values_of(const scenario&, role, index_t);
+template dense<float16> values_of(const scenario&, role, index_t);
 template dense<detail::int8> values_of(const scenario&, role, index_t);
 template dense<std::int32_t> values_of(const scenario&, role, index_t);
 
