@@ -66,7 +66,7 @@ command_dep = declare_dependency(link_whole: command_lib, dependencies: [workben
 studies = []
 if wants_benchmarks.allowed() and json_dep.found() and xml_dep.found()
   studies += executable('pentad-studies',
-    'studies/engine.cpp', 'studies/inference.cpp', 'studies/main.cpp', 'studies/programs.cpp',
+    'studies/engine.cpp', 'studies/inference.cpp', 'studies/main.cpp', 'studies/programs.cpp', 'studies/weights.cpp',
     dependencies: workbench_dep,
     override_options: ['optimization=1'])
 endif

@@ -95,7 +95,7 @@ public:
     static exact widen(From x) {
         if constexpr (std::is_same_v<From, bfloat16>)
             return std::bit_cast<float>(static_cast<std::uint32_t>(x.bits) << 16U);
-        else if constexpr (std::is_same_v<From, float16>) return to_float(x);
+        else if constexpr (std::is_same_v<From, float16>) return from_float16(x);
         else return static_cast<exact>(x);
     }
 

@@ -8,6 +8,7 @@
 #include "frame/api/internal.hpp"
 #include "frame/runtime/thread_count.hpp"
 #include "kernels/vector_kernels.hpp"
+#include "kernels/weight_kernels.hpp"
 
 namespace pentad::bench {
 namespace {

@@ -32,7 +32,7 @@ auto as_numbers(number kind, const std::byte* start, const Visit& visit) {
 }
 
 double value_of(bfloat16 x) { return to_float(x); }
-double value_of(float16 x) { return to_float(x); }
+double value_of(float16 x) { return from_float16(x); }
 double value_of(double x) { return x; }
 
 /// Integers span a signed byte. Unsigned ones take seven bits, since some libraries saturate beyond that.

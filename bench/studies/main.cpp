@@ -16,13 +16,14 @@ struct study {
     void (*run)(table&, const study_options&);
 };
 
-constexpr std::array<study, 9> studies{{
+constexpr std::array<study, 10> studies{{
     {"batches", "Batches of 1,000 small products (OpenBLAS in a loop)", study_batches},
     {"prepacked", "Prepacked weights against plain sgemm", study_prepacked},
     {"epilogue", "A fused bias and ReLU against the plain product", study_epilogue},
     {"int8", "int8 against Pentad's sgemm", study_int8},
     {"bf16", "bfloat16 against Pentad's sgemm", study_bf16},
     {"bf16-tokens", "bfloat16 against sgemm: few tokens, weights larger than L3", study_bf16_tokens},
+    {"weights", "Linear layers of 4096 x 4096 against sgemm, from memory", study_weights},
     {"hints", "Prefetching C in dgemm 2400 x 2400 x k", study_hints},
     {"confined", "Eight threads against one, confined to one CPU", study_confined},
     {"programs", "NumPy, SciPy and scikit-learn jobs", study_programs},

@@ -34,6 +34,7 @@ void study_epilogue(table& results, const study_options& wanted);
 void study_int8(table& results, const study_options& wanted);
 void study_bf16(table& results, const study_options& wanted);
 void study_bf16_tokens(table& results, const study_options& wanted);
+void study_weights(table& results, const study_options& wanted);
 void study_hints(table& results, const study_options& wanted);
 void study_confined(table& results, const study_options& wanted);
 void study_programs(table& results, const study_options& wanted);

@@ -47,8 +47,9 @@ private:
                     PENTAD_UNROLL
                     for (int line = 0; line < mr * int{sizeof(T)}; line += line_bytes)
                         prefetch(reinterpret_cast<const std::byte*>(from) + ahead_bytes + line);
+                    // B is loaded again for each stream, as no register is left to keep it.
                     sums[s].template add_outer_product<parts<T>>(column<V, tile_vectors>::load(reals(from)),
-                                                                 reals(row_of_b), cs_b);
+                                                                 opaque(reals(row_of_b) + s) - s, cs_b);
                 }
             }
             PENTAD_UNROLL

@@ -79,6 +79,7 @@ T element_or(const std::vector<T>& values, index_t i, std::type_identity_t<T> ab
 double activated(double x, activation function, const interval& clamp) {
     if (function == relu) x = std::max(x, 0.0);
     if (function == gelu) x *= std::erfc(-x / std::sqrt(2.0)) / 2;
+    if (function == silu) x /= 1 + std::exp(-x);
     return std::clamp(x, clamp.low, clamp.high);
 }
 
@@ -149,7 +150,7 @@ TEST(bfloat16, matches_the_reference) {
 }
 
 template <class T>
-void test_narrow_output(random_source& random, T (*narrow)(float) noexcept) {
+void test_narrow_output(random_source& random, T (*narrow)(float) noexcept, float (*widen)(T) noexcept) {
     for (int trial = 0; trial < 60; ++trial) {
         const random_product<T, T, T> x(random);
         const auto bias = random_or_empty<float>(x.n, random);
@@ -158,12 +159,12 @@ void test_narrow_output(random_source& random, T (*narrow)(float) noexcept) {
         const dense<float> a = widened(x.a.values()), b = widened(x.b.values()), before = widened(x.before);
         for (index_t j = 0; j < x.n; ++j) {
             for (index_t i = 0; i < x.m; ++i) {
-                double sum = (beta == 0 ? 0 : beta * before(i, j)) + element_or(bias, j, 0).real();
+                double sum = (beta == 0 ? 0 : beta * before(i, j)) + element_or(bias, j, 0);
                 for (index_t p = 0; p < x.k; ++p) sum += double{alpha} * a(i, p) * b(p, j);
                 // The sums are floats, and are rounded once.
                 const double slack = static_cast<double>((x.k + 4) * (2 * x.k + 2)) * 0x1p-24;
-                ASSERT_GE(to_float(x.c(i, j)), to_float(narrow(static_cast<float>(sum - slack)))) << x.text();
-                ASSERT_LE(to_float(x.c(i, j)), to_float(narrow(static_cast<float>(sum + slack)))) << x.text();
+                ASSERT_GE(widen(x.c(i, j)), widen(narrow(static_cast<float>(sum - slack)))) << x.text();
+                ASSERT_LE(widen(x.c(i, j)), widen(narrow(static_cast<float>(sum + slack)))) << x.text();
             }
         }
         ASSERT_TRUE(x.c.gaps_intact()) << x.text();
@@ -172,8 +173,8 @@ void test_narrow_output(random_source& random, T (*narrow)(float) noexcept) {
 
 TEST(narrow_floats, may_be_the_output_too) {
     random_source random(11);
-    test_narrow_output(random, to_bfloat16);
-    test_narrow_output(random, to_float16);
+    test_narrow_output(random, to_bfloat16, to_float);
+    test_narrow_output(random, to_float16, from_float16);
 }
 
 TEST(narrow_floats, float16_converts_exactly_and_rounds_to_nearest_even) {
@@ -182,13 +183,13 @@ TEST(narrow_floats, float16_converts_exactly_and_rounds_to_nearest_even) {
             return x < 1024 ? std::ldexp(x, -24) : std::ldexp(1024 + x % 1024, x / 1024 - 25);
         };
         const auto halfway = static_cast<float>((value(bits) + value(bits + 1)) / 2);
-        ASSERT_EQ(to_float(float16{bits}), value(bits));
+        ASSERT_EQ(from_float16({bits}), value(bits));
         ASSERT_EQ(to_float16(-std::nextafter(halfway, 0.0F)).bits, bits | 0x8000U);
         ASSERT_EQ(to_float16(halfway).bits, bits + bits % 2);
         ASSERT_EQ(to_float16(std::nextafter(halfway, 1e9F)).bits, bits + 1);
     }
-    EXPECT_EQ(to_float(to_float16(-1e30F)), -INFINITY);
-    EXPECT_TRUE(std::isnan(to_float(to_float16(std::bit_cast<float>(0x7f800001U)))));
+    EXPECT_EQ(from_float16(to_float16(-1e30F)), -INFINITY);
+    EXPECT_TRUE(std::isnan(from_float16(to_float16(std::bit_cast<float>(0x7f800001U)))));
 }
 
 template <class T>

@@ -91,7 +91,7 @@ inline dense<float> widened(const dense<bfloat16>& a) {
 }
 
 inline dense<float> widened(const dense<float16>& a) {
-    return tabulate<float>(a.m, a.n, [&](index_t i, index_t j) { return to_float(a(i, j)); });
+    return tabulate<float>(a.m, a.n, [&](index_t i, index_t j) { return from_float16(a(i, j)); });
 }
 
 /// A well-conditioned triangle, with poison wherever it must not be read.

@@ -7,8 +7,8 @@
 
 namespace pentad {
 
-/// Exact.
-constexpr float to_float(float16 x) noexcept {
+/// Exact. It is no overload of to_float, which programs pass by name.
+constexpr float from_float16(float16 x) noexcept {
     const std::uint32_t size = x.bits & 0x7fffU;
     const std::uint32_t sign = (x.bits & 0x8000U) << 16U;
     if (size >= 0x7c00U) return std::bit_cast<float>(sign | 0x7f800000U | size << 13U);
