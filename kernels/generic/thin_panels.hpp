@@ -31,7 +31,8 @@ private:
     template <int NR>
     static index_t sweep(const product<sum>& p, const T* a, index_t panel_size, const sum* b, sum* c,
                          index_t panels) {
-        constexpr int streams = most_cols / NR;
+        // Widening takes registers of its own.
+        constexpr int streams = sizeof(T) < sizeof(sum) && NR > 1 ? 1 : most_cols / NR;
         constexpr int ahead_bytes = 2048 / streams;
         const index_t each = panels / streams;
         const index_t rs_b = p.b.rs;
@@ -47,9 +48,8 @@ private:
                     PENTAD_UNROLL
                     for (int line = 0; line < mr * int{sizeof(T)}; line += line_bytes)
                         prefetch(reinterpret_cast<const std::byte*>(from) + ahead_bytes + line);
-                    // B is loaded again for each stream, as no register is left to keep it.
                     sums[s].template add_outer_product<parts<T>>(column<V, tile_vectors>::load(reals(from)),
-                                                                 opaque(reals(row_of_b) + s) - s, cs_b);
+                                                                 reals(row_of_b), cs_b);
                 }
             }
             PENTAD_UNROLL

@@ -28,7 +28,7 @@ MIXED, CONST, UNSUPPORTED = "element types do not match", "output must not be co
 REFUSED = {
     "gemm(1, view<float>, view<double>, 0, view<float>, {.max_threads = 1})": MIXED,
     "gemm(1, view<const float>, packed<float>(), 0, fused(view<double>, {}))": MIXED,
-    "gemm(1, view<bfloat16>, view<bfloat16>, 0, view<float16>)": MIXED,
+    "gemm(1, view<bfloat16>, view<bfloat16>, 0, view<double>)": MIXED,
     "gemm(1, view<cfloat>, view<cfloat>, 0, fused(view<const cfloat>, {}))": CONST,
     "gemm(1, view<int>, view<int>, 0, view<int>)": UNSUPPORTED,
     "gemm(1, view<float>, view<float>, 0, view<long double>)": UNSUPPORTED,

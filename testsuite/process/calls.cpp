@@ -69,8 +69,9 @@ std::string call::symbol() const {
                                "her2k", "symm", "hemm",  "trmm", "trsm"};
     if (type == 'i') return "cblas_gemm_s8u8s32";
     if (type == 'b') return "sbgemm_";
-    if (op == routine::gemm_batch) return std::string("cblas_") + type + "gemm_batch_strided";
-    return type + std::string(names[static_cast<std::size_t>(op)]) + "_";
+    const std::string letter(1, type);
+    if (op == routine::gemm_batch) return "cblas_" + letter + "gemm_batch_strided";
+    return letter + names[static_cast<std::size_t>(op)] + "_";
 }
 
 std::string call::text() const {

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include <pentad/needs_cxx20.hpp>
 #include <pentad/types.hpp>
 
 namespace pentad {

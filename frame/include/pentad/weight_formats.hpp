@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include <pentad/needs_cxx20.hpp>
 #include <pentad/types.hpp>
 
 namespace pentad {
