@@ -176,7 +176,8 @@ def test_under_the_setting_each_plugin_has_its_own_host(build):
 
 def test_a_bad_setting_gives_one_warning_and_every_level(build):
     result = run([build("program", "reference"), "daxpy", "dgemv"], {**LOGGED, "PENTAD_OVERLAY": "level2"})
-    assert result.output.splitlines()[2:] == ["", "pentad: ignoring PENTAD_OVERLAY=level2: expected all, blas or level3"]
+    warning = "pentad: ignoring PENTAD_OVERLAY=level2: expected all, blas or level3"
+    assert result.output.splitlines()[2:] == ["", warning]
     assert set(result.calls) == {"daxpy", "dgemv"}
 
 

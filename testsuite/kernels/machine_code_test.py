@@ -25,7 +25,9 @@ SLACK, UNFUSED_SLACK = 1.15, 1.40
 
 MICROKERNEL = re.compile(r"::microkernel<|::grouped<.*>::run\(")
 # These widen 16-bit floats as they pack, and run the microkernel of float.
-BORROWS_A_MICROKERNEL = {f"{isa}_{narrow}gemm.cpp.o" for isa in ("avx2", "avx512", "neon") for narrow in ("bf16", "f16")}
+BORROWS_A_MICROKERNEL = {
+    f"{isa}_{narrow}gemm.cpp.o" for isa in ("avx2", "avx512", "neon") for narrow in ("bf16", "f16")
+}
 ARITHMETIC = re.compile(r"(vfmadd|vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot)")
 BRANCH = re.compile(r"(j[a-z]+|b|b\.\w+|[ct]bn?z|ret\w*|call\w*|bl)\s")
 VECTOR_ON_STACK = re.compile(r"(?=.*(%[xyz]mm|\b[qdv]\d))(?=.*(\(%r[sb]p\)|\[sp\b))")

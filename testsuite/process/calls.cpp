@@ -70,7 +70,7 @@ std::string call::symbol() const {
     if (type == 'i') return "cblas_gemm_s8u8s32";
     if (type == 'b') return "sbgemm_";
     const std::string letter(1, type);
-    if (op == routine::gemm_batch) return "cblas_" + letter + "gemm_batch_strided";
+    if (op == routine::gemm_batch) return ("cblas_" + letter).append("gemm_batch_strided");
     return letter + names[static_cast<std::size_t>(op)] + "_";
 }
 
