@@ -70,9 +70,9 @@ def main() -> int:
     failures = 0
     for name, activations, allowed in ("exact", EXACT, 1e-5), ("rounded", ROUNDED, 3e-2):
         y = down(gate(x, activations, gated), activations)
-        error = np.linalg.norm(y - expected) / np.linalg.norm(expected)
-        print(f"{name}: relative error {error:.1e}, {'correct' if error <= allowed else 'WRONG'}")
-        failures += not error <= allowed
+        miss = np.linalg.norm(y - expected) / np.linalg.norm(expected)
+        print(f"{name}: relative error {miss:.1e}, {'correct' if miss <= allowed else 'WRONG'}")
+        failures += not miss <= allowed
     return failures
 
 
