@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # For the programs that no build folder compiles, because the tests build them as a user would.
-STANDALONE_FLAGS = ["-Wall", "-Wextra", "-Iframe/include", "-isystem/usr/include/eigen3"]
+STANDALONE_FLAGS = ["-Wall", "-Wextra", "-Iframe/include", "-Iblas", "-isystem/usr/include/eigen3"]
 
 # GCC's <omp.h>, less the one attribute that Clang rejects. Debian cannot install Clang 19's own copy
 # without removing that of any other Clang.

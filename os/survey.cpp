@@ -3,8 +3,11 @@
 #ifdef PENTAD_HAS_HWLOC
 
 #include <hwloc.h>
+#include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "os/memory.hpp"
 
@@ -31,6 +34,14 @@ surveyed_cpu describe(hwloc_topology_t machine, hwloc_obj_t cpu) {
                        bytes(HWLOC_OBJ_L3CACHE)}};
 }
 
+/// A chroot or a sandbox may lack it.
+bool has_topology_in_sysfs() {
+    char folder[64];
+    std::snprintf(folder, sizeof folder, "/sys/devices/system/cpu/cpu%d/topology",
+                  std::max(sched_getcpu(), 0));
+    return access(folder, X_OK) == 0;
+}
+
 }  // namespace
 
 std::optional<int> survey_machine(const char* description, cpu_visitor& visitor) noexcept {
@@ -41,6 +52,9 @@ std::optional<int> survey_machine(const char* description, cpu_visitor& visitor)
 
     // This part of hwloc moves the calling thread to every CPU in turn. On other CPUs it is absent.
     hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    // This part would print a complaint, and find nothing.
+    if (!has_topology_in_sysfs())
+        hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "linux");
     unsigned long flags = 0;
 #if HWLOC_API_VERSION >= 0x20800
     flags =

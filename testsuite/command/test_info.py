@@ -1,8 +1,9 @@
 """pentad info: the methods, the thresholds, and what decided the thread count."""
 
 import json
+import subprocess
 
-from harness import CommandTest
+from harness import PENTAD, CommandTest
 
 
 class Info(CommandTest):
@@ -19,6 +20,14 @@ class Info(CommandTest):
         self.assertEqual(facts["vectors"], "portable_vectors")
         self.assertRegex(text, r"Vectors +portable_vectors")
         self.assertRegex(text, r"d +{name} +{mr} x {nr} +{mc} +{kc} +{nc} ".format(**facts["kernels"]["d"]))
+
+    def test_nothing_is_said_of_a_missing_sysfs(self):
+        without_sysfs = ["-rm", "sh", "-c", 'mount -t tmpfs none /sys && exec "$@"', "sh"]
+        if subprocess.run(["unshare", *without_sysfs, "true"], capture_output=True).returncode != 0:
+            self.skipTest("no mount namespace can be made here")
+        result = self.pentad(*without_sysfs, PENTAD, "info", "--json", program="unshare")
+        self.assertEqual(result.stderr, "")
+        self.assertGreaterEqual(json.loads(result.stdout)["threads"], 1)
 
     def test_it_names_each_method_with_the_kernel_first(self):
         facts, text = self.facts(), self.pentad("info").stdout
