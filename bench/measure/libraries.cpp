@@ -198,7 +198,9 @@ entrant library_entrant(const named_library& which) {
 
 std::string overlay_path() {
     std::array<char, PATH_MAX> resolved{};
-    std::string folder = realpath("/proc/self/exe", resolved.data()) != nullptr ? resolved.data() : "";
+    if (realpath("/proc/self/exe", resolved.data()) == nullptr)
+        throw input_error("cannot find " PENTAD_OVERLAY_FILE " without /proc/self/exe; is /proc mounted?");
+    std::string folder = resolved.data();
     folder.erase(folder.rfind('/') + 1);
     const std::string_view way = PENTAD_BINDIR_TO_LIBDIR;
     const std::string libdir = join(way.starts_with('/') ? "" : folder, way, '/');

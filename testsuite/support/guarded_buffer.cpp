@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cstdlib>
 #include <new>
 #include <utility>
 
@@ -15,6 +16,12 @@ namespace {
 using mapping = guarded_buffer::mapping;
 
 std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+
+/// QEMU 7.2 reads 16 bytes for the operand of a scalar FMA, so it needs a gap before the guard page.
+std::size_t gap_bytes() {
+    static const std::size_t gap = std::getenv("PENTAD_TEST_GUARD_GAP") != nullptr ? 64 : 0;
+    return gap;
+}
 
 std::size_t mapped_bytes(const mapping& pages) {
     return pages.runs * (pages.run_bytes + page_bytes()) + page_bytes();
@@ -72,7 +79,8 @@ constinit shelf spare;
 }  // namespace
 
 guarded_buffer::guarded_buffer(std::size_t bytes, std::size_t runs) {
-    const std::size_t run_bytes = std::bit_ceil((bytes + page_bytes() - 1) / page_bytes()) * page_bytes();
+    const std::size_t run_bytes =
+        std::bit_ceil((bytes + gap_bytes() + page_bytes() - 1) / page_bytes()) * page_bytes();
     pages_ = spare.take({nullptr, run_bytes, std::bit_ceil(runs)});
     if (pages_.start == nullptr) pages_ = map_pages(pages_);
 }
@@ -94,6 +102,8 @@ guarded_buffer::~guarded_buffer() {
 }
 
 std::byte* guarded_buffer::begin() const { return pages_.start + page_bytes(); }
+
+std::byte* guarded_buffer::end() const { return begin() + pages_.run_bytes - gap_bytes(); }
 
 std::size_t guarded_buffer::run_stride() const { return pages_.run_bytes + page_bytes(); }
 

@@ -17,7 +17,7 @@ public:
 
     /// The first run. Its contents start out arbitrary.
     std::byte* begin() const;
-    std::byte* end() const { return begin() + pages_.run_bytes; }
+    std::byte* end() const;
     /// From the start of one run to the start of the next.
     std::size_t run_stride() const;
 
