@@ -30,17 +30,16 @@ std::map<std::byte*, loan> loans;
 std::atomic<std::byte*> lent_reserve;
 std::atomic<bool> overrun;
 
-std::size_t whole_pages(std::size_t bytes) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    return std::max<std::size_t>((bytes + page - 1) / page, 1) * page;
+std::byte* start_of_page(std::byte* inside) {
+    return inside - reinterpret_cast<std::uintptr_t>(inside) % static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
 std::byte* lend(std::size_t bytes) {
-    guarded_buffer pages(bytes);
-    std::byte* start = pages.end() - whole_pages(bytes);
+    guarded_buffer pages(std::max<std::size_t>(bytes, 1));
+    std::byte* start = start_of_page(pages.end() - std::max<std::size_t>(bytes, 1));
     std::fill_n(reinterpret_cast<std::uint64_t*>(start), (std::min(bytes, most_poisoned_bytes) + 7) / 8,
                 poison_word);
-    std::memset(start + bytes, static_cast<int>(slack_byte), whole_pages(bytes) - bytes);
+    std::memset(start + bytes, static_cast<int>(slack_byte), static_cast<std::size_t>(pages.end() - start) - bytes);
     const std::lock_guard lock(loans_mutex);
     loans.emplace(start, loan{std::move(pages), bytes});
     return start;
