@@ -79,9 +79,22 @@ struct column_group {
     /// y = alpha A x + beta y, over m rows.
     void add(index_t m, const T& alpha, stepped<const T> x, const T& beta, T* y, bool conjugates_a) const {
         const weights held(x, conjugates_a);
-        for_each_run<Isa, T, 4 / parts<T>>(m, [&]<class N, int MV>(run<N, MV>, index_t at) {
-            weighted(column<N, MV>::zero(), at, held, [](int) {
-            }).scale_into(reals(y) + at, 0, (MV - 1) * N::lanes, alpha, beta);
+        const auto pass = [&](const auto& finish) {
+            for_each_run<Isa, T, 4 / parts<T>>(m, [&]<class N, int MV>(run<N, MV>, index_t at) {
+                finish(weighted(column<N, MV>::zero(), at, held, [](int) {}), reals(y) + at);
+            });
+        };
+        // A complex group is bound by its FMAs. With scalars of one, an addition gives the same bits.
+        if constexpr (is_complex<T> && Columns > 2) {
+            const real* a = reals(&alpha);
+            const real* b = reals(&beta);
+            if (is_one(a[0]) && is_one(b[0]) && are_zero(a[1], b[1]))
+                return pass([]<class N, int MV>(const tile<N, MV, 1>& sums, real* to) {
+                    (sums.col[0] + column<N, MV>::load(to)).store(to);
+                });
+        }
+        pass([&]<class N, int MV>(const tile<N, MV, 1>& sums, real* to) {
+            sums.scale_into(to, 0, (MV - 1) * N::lanes, alpha, beta);
         });
     }
 
