@@ -68,9 +68,10 @@ struct exact_weights {
     /// number of tokens. With few, the panels' chains are what hides the latency of an FMA.
     static void multiply(const weight_tile& shared) noexcept {
         const weight_tile t = shared;  // a copy, which no store can change
+        if constexpr (D::layout.scales == scaling::none) {
+            if (t.tokens == 1 && t.panels % side_by_side == 0) return multiply_one_token(t);
+        }
         clear_sums<V>(t);
-        constexpr index_t runs = weight_block / exact_run;
-        constexpr int run_bytes = D::block_bytes / runs;
         for (index_t run = t.first * runs; run < t.last * runs; ++run) {
             coded_panels w = t.w;
             for (index_t p = 0; p < t.panels; ++p, w = w.from(1)) {
@@ -96,7 +97,6 @@ struct exact_weights {
     static void decode(const coded_panels& shared, index_t first, index_t count, float* to,
                        index_t ld) noexcept {
         const coded_panels w = shared;
-        constexpr int run_bytes = D::block_bytes * exact_run / weight_block;
         for (index_t run = first / exact_run; count > 0; ++run, count -= exact_run) {
             D::template look_ahead<run_bytes>(w, run * exact_run / weight_block, run * run_bytes, 1024);
             reg weights[exact_run];
@@ -109,6 +109,32 @@ struct exact_weights {
     }
 
 private:
+    static constexpr index_t runs = weight_block / exact_run;
+    static constexpr int run_bytes = D::block_bytes / runs;
+    static constexpr int side_by_side = 4;
+
+    /// Weights with no scales come as fast as memory can bring them only if the sums stay in registers and a
+    /// few panels share each input. The order of the sums is the same.
+    PENTAD_INLINE static void multiply_one_token(const weight_tile& t) {
+        for (index_t first = 0; first < t.panels; first += side_by_side) {
+            reg sums[side_by_side] = {};
+            for (index_t run = t.first * runs; run < t.last * runs; ++run) {
+                const float* x = static_cast<const float*>(t.prepared) + run * exact_run;
+                PENTAD_UNROLL
+                for (int p = 0; p < side_by_side; ++p) {
+                    const coded_panels w = t.w.from(first + p);
+                    D::template look_ahead<run_bytes>(w, run / runs, run * run_bytes, 1024);
+                    reg weights[exact_run];
+                    D::floats(w, run, weights);
+                    PENTAD_UNROLL
+                    for (int i = 0; i < exact_run; ++i) sums[p] = V::fma(weights[i], factor_at(x, i), sums[p]);
+                }
+            }
+            PENTAD_UNROLL
+            for (int p = 0; p < side_by_side; ++p) V::store(t.sums + (first + p) * V::lanes, sums[p]);
+        }
+    }
+
     PENTAD_INLINE static reg factor_at(const float* x, int i) {
         if constexpr (V::isa::fma_by_lane)
             return V::broadcast(V::load(x + i / V::lanes * V::lanes)[i % V::lanes]);
