@@ -187,6 +187,18 @@ TEST_F(weights_engine, a_token_depends_on_no_other_and_not_on_threads_or_paths) 
     });
 }
 
+TEST_F(weights_engine, a_lone_token_has_the_same_bits_on_whole_strips) {
+    for_each_set_and_kind(4, [&](int kind) {
+        const shipped w(kind, 2 * detail::strip_outputs, 40, bytes_drawn::tame, random);
+        if (w.has_codes()) return;
+        const packed_weights packed = pack(w);
+        const dense<float> x = random_dense<float>(2, w.values.n, random);
+        EXPECT_EQ(check_same_bits(layer(one_row(x, 1), packed, false), one_row(layer(x, packed, false), 1)),
+                  "")
+            << w.name;
+    });
+}
+
 TEST_F(weights_engine, rounding_keeps_tiny_huge_and_zero_blocks_in_any_rounding_mode) {
     for_each_set_and_kind(1, [&](int kind) {
         const shipped w(kind, 5, 32, bytes_drawn::tame, random);

@@ -84,11 +84,22 @@ struct column_group {
                 finish(weighted(column<N, MV>::zero(), at, held, [](int) {}), reals(y) + at);
             });
         };
-        // A complex group is bound by its FMAs. With scalars of one, an addition gives the same bits.
+        // Complex scalars take too many tests for each run. So where beta is one, as it is after the first
+        // group, these loops do what scale_into would.
         if constexpr (is_complex<T> && Columns > 2) {
-            const real* a = reals(&alpha);
-            const real* b = reals(&beta);
-            if (is_one(a[0]) && is_one(b[0]) && are_zero(a[1], b[1]))
+            const element times = element::at(&alpha);
+            const bool keeps_y = is_one(reals(&beta)[0]) && are_zero(reals(&beta)[1]);
+            if (keeps_y && !are_zero(times.im)) {
+                const auto direct = V::broadcast(times.re);
+                const auto crossed = times_i<V>(times.im);
+                return pass([&]<class N, int MV>(const tile<N, MV, 1>& sums, real* to) {
+                    auto total = column<N, MV>::load(to);
+                    total.add_product(sums.col[0], narrowed<N>(direct));
+                    total.add_product(sums.col[0].swap_parts(), narrowed<N>(crossed));
+                    total.store(to);
+                });
+            }
+            if (keeps_y && is_one(times.re))
                 return pass([]<class N, int MV>(const tile<N, MV, 1>& sums, real* to) {
                     (sums.col[0] + column<N, MV>::load(to)).store(to);
                 });

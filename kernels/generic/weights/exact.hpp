@@ -127,7 +127,8 @@ private:
                     reg weights[exact_run];
                     D::floats(w, run, weights);
                     PENTAD_UNROLL
-                    for (int i = 0; i < exact_run; ++i) sums[p] = V::fma(weights[i], factor_at(x, i), sums[p]);
+                    for (int i = 0; i < exact_run; ++i)
+                        sums[p] = V::fma(weights[i], factor_at(x, i), sums[p]);
                 }
             }
             PENTAD_UNROLL

@@ -31,7 +31,8 @@ std::atomic<std::byte*> lent_reserve;
 std::atomic<bool> overrun;
 
 std::byte* start_of_page(std::byte* inside) {
-    return inside - reinterpret_cast<std::uintptr_t>(inside) % static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    return inside -
+           reinterpret_cast<std::uintptr_t>(inside) % static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
 std::byte* lend(std::size_t bytes) {
@@ -39,7 +40,8 @@ std::byte* lend(std::size_t bytes) {
     std::byte* start = start_of_page(pages.end() - std::max<std::size_t>(bytes, 1));
     std::fill_n(reinterpret_cast<std::uint64_t*>(start), (std::min(bytes, most_poisoned_bytes) + 7) / 8,
                 poison_word);
-    std::memset(start + bytes, static_cast<int>(slack_byte), static_cast<std::size_t>(pages.end() - start) - bytes);
+    std::memset(start + bytes, static_cast<int>(slack_byte),
+                static_cast<std::size_t>(pages.end() - start) - bytes);
     const std::lock_guard lock(loans_mutex);
     loans.emplace(start, loan{std::move(pages), bytes});
     return start;
