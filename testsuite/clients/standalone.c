@@ -59,7 +59,7 @@ static void functions(void) {
            lsame_("[", "{", 1, 1));
     double y[] = {1, 1};
     cblas_dgemv(CblasRowMajor, CblasNoTrans, 2, 3, 2, d, 4, d + 2, -1, 1, y, 1);
-    printf("%g %g %zu %g\n", y[0], y[1], (size_t)cblas_idamax(8, d, 1), cblas_ddot(3, d, -2, d, 1));
+    printf("%g %g %zu %g\n", y[0], y[1], cblas_idamax(8, d, 1), cblas_ddot(3, d, -2, d, 1));
 }
 
 #ifdef OWN_HANDLER
