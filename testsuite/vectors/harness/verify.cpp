@@ -44,12 +44,13 @@ int run_in_view(vector_trial& attempt, const std::function<void(vector_trial&)>&
         return sigaction(SIGSEGV, &handler, &usual_handler);
     }();
     running = &attempt.call;
-    // An emulator is much faster while inexact is set.
-    std::feclearexcept(attempt.call.is_exact && !is_quick() ? FE_ALL_EXCEPT : all_but_inexact);
+    // An emulator is much faster while inexact is set. Chosen first, since parsing the effort can raise it.
+    const int watched = attempt.call.is_exact && !is_quick() ? FE_ALL_EXCEPT : all_but_inexact;
+    std::feclearexcept(watched);
     if (run) run(attempt);
     else attempt.run();
     running = nullptr;
-    return std::fetestexcept(attempt.call.is_exact && !is_quick() ? FE_ALL_EXCEPT : all_but_inexact);
+    return std::fetestexcept(watched);
 }
 
 void expect_no_fault(const std::string& fault) {
