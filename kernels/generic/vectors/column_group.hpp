@@ -10,6 +10,10 @@ namespace {
 template <int Columns>
 using group_of = std::integral_constant<int, Columns>;
 
+/// A scalar that the compiler knows.
+template <class T>
+inline constexpr T unity = 1;
+
 /// Walks the columns of a matrix with additions alone.
 template <class T>
 struct column_cursor {
@@ -87,22 +91,18 @@ struct column_group {
         // Complex scalars take too many tests for each run. So where beta is one, as it is after the first
         // group, these loops do what scale_into would.
         if constexpr (is_complex<T> && Columns > 2) {
-            const element times = element::at(&alpha);
-            const bool keeps_y = is_one(reals(&beta)[0]) && are_zero(reals(&beta)[1]);
-            if (keeps_y && !are_zero(times.im)) {
-                const auto direct = V::broadcast(times.re);
-                const auto crossed = times_i<V>(times.im);
-                return pass([&]<class N, int MV>(const tile<N, MV, 1>& sums, real* to) {
-                    auto total = column<N, MV>::load(to);
-                    total.add_product(sums.col[0], narrowed<N>(direct));
-                    total.add_product(sums.col[0].swap_parts(), narrowed<N>(crossed));
-                    total.store(to);
-                });
-            }
-            if (keeps_y && is_one(times.re))
+            if (only_adds(alpha, beta))
                 return pass([]<class N, int MV>(const tile<N, MV, 1>& sums, real* to) {
                     (sums.col[0] + column<N, MV>::load(to)).store(to);
                 });
+            if (only_adds(unity<T>, beta) && !are_zero(reals(&alpha)[1])) {
+                const auto times_alpha = factor<Isa, T>::of(element::at(&alpha));
+                return pass([&]<class N, int MV>(const tile<N, MV, 1>& sums, real* to) {
+                    auto total = column<N, MV>::load(to);
+                    times_alpha.add_product(total, sums.col[0]);
+                    total.store(to);
+                });
+            }
         }
         pass([&]<class N, int MV>(const tile<N, MV, 1>& sums, real* to) {
             sums.scale_into(to, 0, (MV - 1) * N::lanes, alpha, beta);
@@ -162,10 +162,6 @@ template <class T>
 PENTAD_INLINE index_t diagonal_row(const column_matrix<T>& a, part stored, index_t col) {
     return col + (stored == part::lower ? a.top : a.bottom - 1);
 }
-
-/// A scalar that the compiler knows.
-template <class T>
-inline constexpr T unity = 1;
 
 }  // namespace
 }  // namespace pentad::kernels

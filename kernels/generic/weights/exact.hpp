@@ -98,7 +98,7 @@ struct exact_weights {
                        index_t ld) noexcept {
         const coded_panels w = shared;
         for (index_t run = first / exact_run; count > 0; ++run, count -= exact_run) {
-            D::template look_ahead<run_bytes>(w, run * exact_run / weight_block, run * run_bytes, 1024);
+            D::template look_ahead<run_bytes>(w, run / runs, run * run_bytes, 1024);
             reg weights[exact_run];
             D::floats(w, run, weights);
             PENTAD_UNROLL
