@@ -15,8 +15,10 @@ std::string current_test_name() { return testing::UnitTest::GetInstance()->curre
 
 double effort() {
     static const char* const text = std::getenv("PENTAD_TEST_EFFORT");
-    return text != nullptr && std::string_view(text) == "quick" ? quick_effort
-                                                                : setting("PENTAD_TEST_EFFORT", 1);
+    static const double share = text != nullptr && std::string_view(text) == "quick"
+                                    ? quick_effort
+                                    : setting("PENTAD_TEST_EFFORT", 1);
+    return share;
 }
 
 bool is_chosen(std::uint64_t lot) {

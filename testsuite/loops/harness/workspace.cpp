@@ -36,8 +36,9 @@ std::byte* start_of_page(std::byte* inside) {
 }
 
 std::byte* lend(std::size_t bytes) {
-    guarded_buffer pages(std::max<std::size_t>(bytes, 1));
-    std::byte* start = start_of_page(pages.end() - std::max<std::size_t>(bytes, 1));
+    const std::size_t reserved = std::max<std::size_t>(bytes, 1);
+    guarded_buffer pages(reserved);
+    std::byte* start = start_of_page(pages.end() - reserved);
     std::fill_n(reinterpret_cast<std::uint64_t*>(start), (std::min(bytes, most_poisoned_bytes) + 7) / 8,
                 poison_word);
     std::memset(start + bytes, static_cast<int>(slack_byte),
