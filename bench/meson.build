@@ -1,5 +1,5 @@
 checker_lib = static_library('pentad_checker', 'check/checker.cpp', 'check/rules.cpp', 'check/trial.cpp',
-  'check/vector_checker.cpp', 'check/vector_kernel_call.cpp',
+  'check/product_checker.cpp', 'check/vector_checker.cpp', 'check/vector_kernel_call.cpp',
   include_directories: internal_includes,
   override_options: ['optimization=1'],
   build_by_default: false)

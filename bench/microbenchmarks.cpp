@@ -11,7 +11,7 @@ namespace {
 
 template <class T>
 void time_tile(benchmark::State& state, const method_of<T>& kernel) {
-    const resident_tile<T> tile(kernel);
+    resident_tile<T> tile(kernel);
     for ([[maybe_unused]] const auto iteration : state) tile();
     state.counters["flops"] = {tile.flops(), benchmark::Counter::kIsIterationInvariantRate};
 }
@@ -31,7 +31,7 @@ void time_packer(benchmark::State& state, const panel_layout<T>& layout, bool al
 
 template <class T>
 void register_kernel(const method_of<T>& kernel) {
-    if (!detail::is_runnable(kernel.needs)) return;
+    if (!detail::is_usable(kernel.needs)) return;
     benchmark::RegisterBenchmark(join(kernel.name, "/tile").c_str(), time_tile<T>, kernel);
     for (const auto& [name, layout] :
          {std::pair{"pack_a", panel_layout<T>{kernel.mr, kernel.a.format, kernel.a.pack}},

@@ -30,6 +30,7 @@ inline constexpr index_t max_micropanel_bytes = index_t{512} * 1024;
 /// Which members of its `tile_set` a method has.
 struct offered_tiles {
     bool fold = false, tiny = false, row_panel = false, copying_tile = false, stream = false, dot = false;
+    bool thin_by_rows = false, thin_by_columns = false, thin_by_panels = false;
 };
 
 struct tuned_method {
@@ -40,7 +41,7 @@ struct tuned_method {
 };
 
 /// The methods for one kind of product: one pair of types for A and B, in either order. The first is the
-/// fastest on large products, and is the one that operands are prepacked for.
+/// fastest on large products. The last needs no permission.
 struct method_list {
     std::array<tuned_method, 3> entries = {};
     std::size_t size = 0;
@@ -66,6 +67,18 @@ struct config {
     std::array<const sum_kernels*, builtin_types> sums = {};  // by the id of their type
     const vector_set* vectors = nullptr;
     const weight_set* weights = nullptr;
+    /// Asks the system for features that a process may not use unasked. Null if there is no one to ask.
+    bool (*asks_for)(cpu_features needs) noexcept = nullptr;
+
+    /// Asking has lasting effects on a process, so this is only for code that is about to run.
+    bool permits(cpu_features needs) const noexcept { return asks_for == nullptr || asks_for(needs); }
+
+    /// The method that operands are prepacked for.
+    const tuned_method& first_permitted(const method_list& list) const noexcept {
+        const tuned_method* each = &list.first();
+        while (each != &list.all().back() && !permits(each->by->needs)) ++each;
+        return *each;
+    }
 
     /// Some list must take these types.
     const method_list& methods_for(element_type a, element_type b) const noexcept {

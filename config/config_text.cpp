@@ -63,6 +63,8 @@ constexpr named_threshold every_threshold[] = {
     {"stream_max_cols", &thresholds::stream_max_cols, 1, max_tile_extent},
     {"descending_max_k", &thresholds::descending_max_k, 0, count},
     {"descending_few_cols", &thresholds::descending_few_cols, 0, count},
+    {"thin_min_k", &thresholds::thin_min_k, 0, count},
+    {"matrix_unit_min_tokens", &thresholds::matrix_unit_min_tokens, 0, any},
     {"decoding_min_tokens", &thresholds::decoding_min_tokens, 0, any},
     {"copy_a_min_cols", &thresholds::copy_a_min_cols, 0, count},
     {"prefetch_c_min_k", &thresholds::prefetch_c_min_k, 0, count},

@@ -18,10 +18,6 @@ namespace {
 
 using enum cpu_features;
 
-constexpr cpu_features without(cpu_features all, cpu_features some) {
-    return static_cast<cpu_features>(static_cast<std::uint64_t>(all) & ~static_cast<std::uint64_t>(some));
-}
-
 [[maybe_unused]] constexpr bool has_all(std::uint64_t word, std::uint64_t bits) {
     return (word & bits) == bits;
 }
@@ -66,6 +62,9 @@ cpu_features detect_features(const cpuid_leaf& basic) {
     if (!has_all(preserved, zmm_registers) || !has_all(extended.ebx, avx512_subsets)) {
         return found;
     }
+    constexpr unsigned tile_registers = 0x60000;
+    constexpr unsigned amx_subsets = 1U << 22U | 1U << 24U | 1U << 25U;  // BF16, TILE and INT8
+    if (has_all(preserved, tile_registers) && has_all(extended.edx, amx_subsets)) found = found | amx;
     return found | avx512 | (has_all(extended.ecx, bit_AVX512VNNI) ? avx512_vnni : none) |
            (has_all(newer.eax, bit_AVX512BF16) ? avx512_bf16 : none);
 }
@@ -99,7 +98,8 @@ std::string brand() {
 cpu_identity detect() {
     const os::arm_abilities offered = os::offered_arm_abilities();
     cpu_identity cpu;
-    cpu.features = (offered.neon ? neon : none) | (offered.dot_product ? neon_dot : none);
+    cpu.features = (offered.neon ? neon : none) | (offered.dot_product ? neon_dot : none) |
+                   (offered.byte_matrices ? neon_i8mm : none) | (offered.bfloat16 ? neon_bf16 : none);
     if (offered.reads_id_registers) {  // Linux emulates this privileged read
         constexpr std::uint64_t designed_by_arm = 0x41;
         std::uint64_t id = 0;
@@ -137,6 +137,15 @@ cpu_identity host_cpu() noexcept {
     return cpu;
 }
 
+bool is_granted(cpu_features needs) noexcept {
+    if (!includes(needs, amx)) return true;
+    // The first answer stands, since the bits and the packed layouts follow it. A child inherits both.
+    static constinit once_flag asked;
+    static constinit bool granted = false;
+    asked.call([] { granted = os::ask_for_tile_registers(); });
+    return granted;
+}
+
 std::string cpu_name() {
     const std::string name = brand();
     return name.empty() ? "unknown" : name;
@@ -145,14 +154,17 @@ std::string cpu_name() {
 cpu_features missing_features(cpu_features needs) noexcept { return without(needs, host_cpu().features); }
 
 std::string feature_names(cpu_features features) {
-    constexpr std::array<std::pair<cpu_features, const char*>, 8> known{{{avx2, "avx2"},
-                                                                         {fma, "fma"},
-                                                                         {avx_vnni, "avx_vnni"},
-                                                                         {avx512, "avx512"},
-                                                                         {avx512_vnni, "avx512_vnni"},
-                                                                         {avx512_bf16, "avx512_bf16"},
-                                                                         {neon, "neon"},
-                                                                         {neon_dot, "neon_dot"}}};
+    constexpr std::array<std::pair<cpu_features, const char*>, 11> known{{{avx2, "avx2"},
+                                                                          {fma, "fma"},
+                                                                          {avx_vnni, "avx_vnni"},
+                                                                          {avx512, "avx512"},
+                                                                          {avx512_vnni, "avx512_vnni"},
+                                                                          {avx512_bf16, "avx512_bf16"},
+                                                                          {amx, "amx"},
+                                                                          {neon, "neon"},
+                                                                          {neon_dot, "neon_dot"},
+                                                                          {neon_i8mm, "neon_i8mm"},
+                                                                          {neon_bf16, "neon_bf16"}}};
     std::string names;
     for (const auto& [feature, name] : known) {
         if (includes(features, feature)) names.append(name).append(" ");

@@ -27,7 +27,17 @@ constexpr bool includes(cpu_features offered, cpu_features needs) noexcept {
     return (offered & needs) == needs;
 }
 
+constexpr cpu_features without(cpu_features all, cpu_features some) noexcept {
+    return static_cast<cpu_features>(static_cast<std::uint64_t>(all) & ~static_cast<std::uint64_t>(some));
+}
+
 inline bool is_runnable(cpu_features needs) noexcept { return includes(host_cpu().features, needs); }
+
+/// Whether the system lets this process use features that the CPU has. Only AMX must be asked for, which the
+/// first call that names it does. After that the system refuses small signal stacks.
+bool is_granted(cpu_features needs) noexcept;
+
+inline bool is_usable(cpu_features needs) noexcept { return is_runnable(needs) && is_granted(needs); }
 
 /// Those of `needs` that this CPU lacks.
 cpu_features missing_features(cpu_features needs) noexcept;

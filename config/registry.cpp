@@ -18,13 +18,17 @@ tuned_method tuned(const config& tuning, const method& by, blocksizes wanted) {
     return {&by, complete_blocksizes(overlay(wanted, by.blocks), by, tuning.caches), offers_of(by)};
 }
 
+bool spares_packing(const tuned_method& tuned) {
+    return tuned.offers.row_panel || tuned.offers.thin_by_columns;
+}
+
 /// A later method joins a list only if the planner might prefer it to each of those: it starts sooner, or it
 /// spares the packing.
 void append_if_useful(method_list& list, const tuned_method& later) {
     const auto is_complemented = [&](const tuned_method& earlier) {
         const bool can_compare = earlier.by->macs_per_cycle > 0 && later.by->macs_per_cycle > 0;
         return can_compare && (later.by->entry_cycles < earlier.by->entry_cycles ||
-                               (later.offers.row_panel && !earlier.offers.row_panel));
+                               (spares_packing(later) && !spares_packing(earlier)));
     };
     if (list.size < list.entries.size() && std::ranges::all_of(list.all(), is_complemented))
         list.entries[list.size++] = later;
@@ -110,7 +114,10 @@ void check_descriptor(const gemm_kernel<T>& kernel) {
 config host_config(const config_row& row) {
     // A row without usual sizes may meet cores of several kinds, which only the topology tells apart.
     const bool has_usual_caches = row.caches.l2 > 0;
-    return make_config(row, host_cpu().features, has_usual_caches ? host_caches() : host_topology().caches);
+    config tuning =
+        make_config(row, host_cpu().features, has_usual_caches ? host_caches() : host_topology().caches);
+    tuning.asks_for = is_granted;
+    return tuning;
 }
 
 }  // namespace
@@ -118,8 +125,11 @@ config host_config(const config_row& row) {
 offered_tiles offers_of(const method& any) noexcept {
     return with_sum_type(any.sum, [&]<class Sum>(Sum) -> offered_tiles {
         const tile_set<Sum>& tiles = tiles_of<Sum>(any);
-        return {tiles.fold != nullptr,         tiles.tiny != nullptr,   tiles.row_panel != nullptr,
-                tiles.copying_tile != nullptr, tiles.stream != nullptr, tiles.dot != nullptr};
+        return {tiles.fold != nullptr,          tiles.tiny != nullptr,
+                tiles.row_panel != nullptr,     tiles.copying_tile != nullptr,
+                tiles.stream != nullptr,        tiles.dot != nullptr,
+                tiles.thin_by_rows != nullptr,  tiles.thin_by_columns != nullptr,
+                tiles.thin_by_panels != nullptr};
     });
 }
 
@@ -135,7 +145,7 @@ config make_config(const config_row& row, cpu_features features, const cache_siz
                   .caches = with_assumed_sizes(caches.l2 > 0 ? caches : row.caches),
                   .planner = row.planner};
     const std::array entries{row.s, row.d, row.c, row.z, row.bf16, row.i8, row.f16};
-    const auto allowed = static_cast<cpu_features>(~static_cast<std::uint64_t>(row.avoids)) & features;
+    const cpu_features allowed = without(features, row.avoids | without(unproven_features, row.needs));
     for (const input_type& input : input_types)
         apply_entry(tuning, input.type, entries[input.type.id], allowed);
     tuning.vectors = *std::ranges::find_if(

@@ -21,16 +21,35 @@ bool is(const cpu_identity& cpu, cpu_vendor vendor, int family, std::initializer
 // Each instruction set ends in a row that matches any CPU, so a new model keeps its best kernels.
 // An entry such as `.d = {.kernel = "avx2_dgemm", .mc = 96, .kc = 384, .nc = 4080}` may leave out any field.
 // So may `.planner = {.short_k = 64}`, which overrides thresholds.
+// A row that does not say that it was measured is derived from its CPU's caches and instructions.
 // clang-format off
 constexpr std::array rows{
     config_row{
-        .name = "zen4",  // and Zen 5
+        .name = "zen5",
         .needs = avx2 | fma | avx512,
-        .matches = [](const cpu_identity& cpu) { return is(cpu, amd, 0x19) || is(cpu, amd, 0x1a); },
+        .matches = [](const cpu_identity& cpu) { return is(cpu, amd, 0x1a); },
+        .caches = {48 * kib, 1 * mib, 32 * mib},
+    },
+    config_row{
+        .name = "zen4",
+        .needs = avx2 | fma | avx512,
+        .matches = [](const cpu_identity& cpu) { return is(cpu, amd, 0x19); },
         .caches = {32 * kib, 1 * mib, 32 * mib},
     },
     config_row{
-        .name = "skylakex",  // and later; their bfloat16 instruction is no faster than widening
+        .name = "amx",  // sapphirerapids with its matrix unit, which only this name turns on
+        .needs = avx2 | fma | avx512 | avx512_vnni | amx, .avoids = avx512_bf16,
+        .matches = [](const cpu_identity& /*cpu*/) { return false; },
+        .caches = {48 * kib, 2 * mib, 60 * mib},
+    },
+    config_row{
+        .name = "sapphirerapids",  // and Emerald, Granite and Diamond; vdpbf16ps has half the rate of widening
+        .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
+        .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6, {0x8f, 0xcf, 0xad, 0xae}) || is(cpu, intel, 19); },
+        .caches = {48 * kib, 2 * mib, 60 * mib},
+    },
+    config_row{
+        .name = "skylakex",  // to Ice Lake
         .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6); },
         .caches = {32 * kib, 1 * mib, 24 * mib},
@@ -38,7 +57,7 @@ constexpr std::array rows{
     config_row{.name = "avx512", .needs = avx2 | fma | avx512, .avoids = avx512_bf16},
 
     config_row{
-        .name = "zen2",  // and Zen 3
+        .name = "zen2",  // and Zen 3, on which it was measured
         .needs = avx2 | fma, .avoids = avx512,
         .matches = [](const cpu_identity& cpu) {
             return (is(cpu, amd, 0x17) && cpu.model >= 0x30) || is(cpu, amd, 0x19);
@@ -49,6 +68,16 @@ constexpr std::array rows{
         .c = {.mc = 48, .kc = 512},
         .z = {.mc = 36, .kc = 384},
         .i8 = {.mc = 96, .kc = 1024},
+    },
+    config_row{
+        .name = "alderlake",  // to Lunar Lake; a block of A fits an efficiency core's quarter of its L2
+        .needs = avx2 | fma, .avoids = avx512,
+        .matches = [](const cpu_identity& cpu) {
+            return is(cpu, intel, 6, {0x97, 0x9a, 0xbe, 0xb7, 0xba, 0xbf, 0xaa, 0xac, 0xb5, 0xc5, 0xc6, 0xbd});
+        },
+        .caches = {32 * kib, 512 * kib, 24 * mib},
+        .s = {.mc = 96}, .d = {.mc = 48}, .c = {.mc = 48}, .z = {.mc = 24},
+        .bf16 = {.mc = 96}, .i8 = {.mc = 96, .kc = 1024}, .f16 = {.mc = 96},
     },
     config_row{
         .name = "haswell",  // to Comet Lake
@@ -65,10 +94,18 @@ constexpr std::array rows{
     config_row{.name = "avx2", .needs = avx2 | fma, .avoids = avx512},
 
     config_row{
-        .name = "neoverse_v",  // V1, V2, V3
+        .name = "neoverse_v2",  // and V3; its matrix instructions soon use up a k block, so those are long
         .needs = neon,
-        .matches = [](const cpu_identity& cpu) { return is(cpu, arm, 0, {0xd40, 0xd4f, 0xd84}); },
+        .matches = [](const cpu_identity& cpu) { return is(cpu, arm, 0, {0xd4f, 0xd84}); },
+        .caches = {64 * kib, 2 * mib, 32 * mib},
+        .i8 = {.kc = 2048},
+    },
+    config_row{
+        .name = "neoverse_v",  // V1, likewise
+        .needs = neon,
+        .matches = [](const cpu_identity& cpu) { return is(cpu, arm, 0, {0xd40}); },
         .caches = {64 * kib, 1 * mib, 32 * mib},
+        .i8 = {.kc = 2048},
     },
     config_row{
         .name = "neoverse_n",  // N1, N2, N3; some have half the usual L2
@@ -76,7 +113,7 @@ constexpr std::array rows{
         .matches = [](const cpu_identity& cpu) { return is(cpu, arm, 0, {0xd0c, 0xd49, 0xd8e}); },
         .caches = {64 * kib, 512 * kib, 16 * mib},
     },
-    config_row{.name = "neon", .needs = neon},
+    config_row{.name = "neon", .needs = neon, .avoids = neon_bf16},  // on some cores it is slower than widening
 
     config_row{.name = "portable", .avoids = avx2 | neon},
 };

@@ -15,11 +15,14 @@ struct row_entry {
     index_t mc = 0, kc = 0, nc = 0;
 };
 
+/// Features whose kernels have yet to pass `pentad check` on silicon. Only a row that needs them uses them.
+inline constexpr cpu_features unproven_features = cpu_features::amx;
+
 struct config_row {
     const char* name = "";
     cpu_features needs = cpu_features::none;
     /// No method that needs any of these is used. Every other feature of the CPU is, even one that is newer
-    /// than the row.
+    /// than the row, unless it is unproven.
     cpu_features avoids = cpu_features::none;
     /// Whether the row was tuned for a CPU that has `needs`. Null means any such CPU.
     bool (*matches)(const cpu_identity& cpu) = nullptr;

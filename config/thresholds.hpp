@@ -93,6 +93,11 @@ struct thresholds {
     /// With so few columns, starting a row panel costs as much as its tiles, so that k may be twice as long.
     index_t descending_few_cols = 16;
 
+    /// The thin tiles start and end each row at a cost, which a shorter k does not repay.
+    index_t thin_min_k = 128;
+
+    /// From so many tokens on, rounded ones repay a matrix unit's trip through memory for each block.
+    index_t matrix_unit_min_tokens = 8;
     /// From so many tokens on, exact weights repay being decoded into micropanels for the five loops.
     index_t decoding_min_tokens = 24;
 

@@ -1,6 +1,8 @@
 # One line for each method, the most preferred first. The file <folder>/<name>.cpp defines
 # pentad::kernels::methods::<folder>_<name>, and the start of its name gives the type of its sums.
 kernel_files = [
+  'amx/i8gemm',
+  'amx/bf16gemm',
   'avx512_vnni/i8gemm',
   'avx512_bf16/bf16gemm',
   'avx512/sgemm',
@@ -10,6 +12,7 @@ kernel_files = [
   'avx512/bf16gemm',
   'avx512/f16gemm',
   'avx512/i8gemm',
+  'avx_vnni/i8gemm',
   'avx2/sgemm',
   'avx2/dgemm',
   'avx2/cgemm',
@@ -17,6 +20,8 @@ kernel_files = [
   'avx2/bf16gemm',
   'avx2/f16gemm',
   'avx2/i8gemm',
+  'neon_i8mm/i8gemm',
+  'neon_bf16/bf16gemm',
   'neon_dot/i8gemm',
   'neon/sgemm',
   'neon/dgemm',
@@ -24,6 +29,7 @@ kernel_files = [
   'neon/zgemm',
   'neon/bf16gemm',
   'neon/f16gemm',
+  'neon/i8gemm',
   'portable/sgemm',
   'portable/dgemm',
   'portable/cgemm',
@@ -42,8 +48,8 @@ kernel_files = [
 # Likewise for the kernels of levels 1 and 2.
 vector_files = ['avx512/vectors', 'avx2/vectors', 'neon/vectors', 'portable/vectors']
 # And for packed weights.
-weight_files = ['avx512_vnni/weights', 'avx512/weights', 'avx_vnni/weights', 'avx2/weights', 'neon_dot/weights',
-  'neon/weights', 'portable/weights']
+weight_files = ['amx/weights', 'avx512_vnni/weights', 'avx512/weights', 'avx_vnni/weights', 'avx2/weights',
+  'neon_dot/weights', 'neon/weights', 'portable/weights']
 
 sum_types = {
   'sgemm': 'float', 'dgemm': 'double', 'cgemm': 'cfloat', 'zgemm': 'cdouble',
@@ -54,11 +60,15 @@ avx2_flags = ['-mavx2', '-mfma', '-mf16c']
 # No kernel uses CD, but current xsimd refuses DQ without it. Every CPU that has DQ has CD.
 avx512_flags = avx2_flags + ['-mavx512f', '-mavx512cd', '-mavx512dq', '-mavx512bw', '-mavx512vl']
 instruction_sets = {
+  # The tile instructions are assembly, which needs no flag.
+  'amx': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512vnni']},
   'avx512_bf16': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512bf16']},
   'avx512_vnni': {'family': 'x86_64', 'flags': avx512_flags + ['-mavx512vnni']},
   'avx512': {'family': 'x86_64', 'flags': avx512_flags},
   'avx_vnni': {'family': 'x86_64', 'flags': avx2_flags + ['-mavxvnni']},
   'avx2': {'family': 'x86_64', 'flags': avx2_flags},
+  'neon_i8mm': {'family': 'aarch64', 'flags': ['-march=armv8.2-a+dotprod+i8mm']},
+  'neon_bf16': {'family': 'aarch64', 'flags': ['-march=armv8.2-a+bf16']},
   'neon_dot': {'family': 'aarch64', 'flags': ['-march=armv8.2-a+dotprod']},
   'neon': {'family': 'aarch64', 'flags': []},
   'portable': {'family': host_machine.cpu_family(), 'flags': []},

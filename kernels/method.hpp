@@ -45,10 +45,25 @@ struct method_input {
     panel_packer pack = nullptr;
     /// For the direct and dot tiles. They read a B of another type than the sums only as such a copy.
     copier copy = nullptr;
-    /// For an A that the direct tiles convert as they load it: plain panels of its own type. It is prepacked
-    /// so, which leaves less memory to stream.
+    /// For an A that the direct or thin tiles convert as they load it: panels whose elements keep their size.
+    /// It is prepacked so, which leaves less memory to stream.
     panel_packer pack_as_is = nullptr;
+    panel_format format_as_is = {};
+    /// Makes one micropanel for the microkernel from one of those.
+    void (*widen)(std::byte* to, const std::byte* as_is, index_t k) = nullptr;
     element_type type = {};  // set by make_method
+};
+
+/// How the thin tiles take B: as one panel, with room for one more column and then for a multiple of NR.
+struct thin_input {
+    panel_format format = {};
+    panel_packer pack = nullptr;
+    int most_cols = 0;  // past which the five loops repay packing A
+};
+
+/// What a unit held before a method set it up.
+struct unit_state {
+    std::byte bytes[64];
 };
 
 struct method {
@@ -57,16 +72,19 @@ struct method {
     int mr = 0, nr = 0;
     int lanes = 1;  // rows of a tile in one register
     method_input a = {}, b = {};
+    thin_input thin = {};
     sum_order order = sum_order::fused_chain;
 
     /// What the planner compares: real multiply-adds, and the time of `enter` and `leave` together. A method
     /// that states no speed is compared with none, and takes every product of its kind.
     int macs_per_cycle = 0, entry_cycles = 0;
+    int least_cols = 1;      // fewer take as long as these
     blocksizes blocks = {};  // zeros leave them to the row and the cache model
 
-    /// `enter` runs on a thread before its tiles, and again after each callback. `leave` runs after them.
-    void (*enter)() = nullptr;
-    void (*leave)() = nullptr;
+    /// `enter` runs on a thread before its microkernel and thin tiles, and `leave` after them. A callback
+    /// runs outside such a pair, as it may use the same unit.
+    void (*enter)(unit_state& found) = nullptr;
+    void (*leave)(const unit_state& found) = nullptr;
 
     /// Those of the same instruction set, which a config takes along with the method.
     const sum_kernels* sums = nullptr;
@@ -105,7 +123,12 @@ struct tile_set {
     /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C. An `ahead` says that
     /// A is far away.
     unpacked dot = nullptr;
-    /// Whose `row_panel` and `dot` read a copy of A, if that has another type than A.
+    /// Any m, and up to `thin.most_cols` columns, for an A whose rows are contiguous, whose columns are, or
+    /// that is prepacked. The bits are the microkernel's.
+    void (*thin_by_rows)(const thin_args<Sum>&) noexcept = nullptr;
+    void (*thin_by_columns)(const thin_args<Sum>&) noexcept = nullptr;
+    void (*thin_by_panels)(const thin_args<Sum>&) noexcept = nullptr;
+    /// Whose `row_panel`, `dot` and `tiny` read a copy of A, if that has another type than A.
     const typed_method<Sum>* for_copies = nullptr;
 };
 

@@ -97,6 +97,21 @@ struct panel_format {
     int trailer_bytes = 0;  // for each row of the panel
 };
 
+/// C = alpha A B + beta C, for a narrow A that is read where it lies and a B packed as `method::thin` says.
+template <class Sum>
+struct thin_args {
+    index_t m, n, k;
+    index_t kc;  // inexact sums are folded into C at its multiples
+    /// For a prepacked A: its first micropanel, and as `rs` the bytes from one to the next.
+    strided<const void> a;
+    const std::byte* b;
+    Sum* c;
+    index_t ldc;
+    Sum alpha, beta;
+    bool a_is_unsigned, b_is_unsigned;
+    std::int32_t a_zero, b_zero;  // as the caller gave them
+};
+
 /// c = fma(alpha, sums, beta * c), rounded as the tiles round it, where top <= i - j < bottom.
 template <class T>
 struct fold_args {

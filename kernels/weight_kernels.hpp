@@ -132,6 +132,9 @@ struct token_args {
 /// The most outputs of a tile. Its tokens' sums lie so far apart.
 inline constexpr index_t strip_outputs = 64;
 
+/// And its most tokens. The sums then stay in L1.
+inline constexpr index_t strip_tokens = 32;
+
 /// The sums of some panels and tokens over blocks [first, last).
 struct weight_tile {
     coded_panels w;
@@ -167,6 +170,8 @@ struct weight_set {
     void (*round)(const token_args&) noexcept;
     /// Null for a layout of floats.
     std::array<exact_weight_kernels::tile, std::size(weight_layouts)> multiply_rounded;
+    /// For a set that runs on a matrix unit: the one with the same layout and bits that does without.
+    const weight_set* without_unit = nullptr;
 };
 
 }  // namespace pentad::detail

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/auxv.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -64,9 +65,22 @@ bool confine(thread_id thread, const cpu_set& cpus) noexcept {
 arm_abilities offered_arm_abilities() noexcept {
 #if defined(__aarch64__)
     const auto offers = [](unsigned long ability) { return (getauxval(AT_HWCAP) & ability) != 0; };
-    return {offers(HWCAP_ASIMD), offers(HWCAP_ASIMDDP), offers(HWCAP_CPUID)};
+    const auto offers_newer = [](unsigned long ability) { return (getauxval(AT_HWCAP2) & ability) != 0; };
+    return {offers(HWCAP_ASIMD), offers(HWCAP_ASIMDDP), offers_newer(HWCAP2_I8MM), offers_newer(HWCAP2_BF16),
+            offers(HWCAP_CPUID)};
 #else
     return {};
+#endif
+}
+
+bool ask_for_tile_registers() noexcept {
+#if defined(__x86_64__)
+    // Headers before Linux 5.16 lack these two.
+    constexpr long request_permission = 0x1023;
+    constexpr long tile_data = 18;
+    return syscall(SYS_arch_prctl, request_permission, tile_data) == 0;
+#else
+    return false;
 #endif
 }
 

@@ -36,9 +36,13 @@ bool confine(thread_id thread, const cpu_set& cpus) noexcept;
 
 /// What the system lets a program do on an Arm CPU, which cannot be asked directly. All false elsewhere.
 struct arm_abilities {
-    bool neon = false, dot_product = false, reads_id_registers = false;
+    bool neon = false, dot_product = false, byte_matrices = false, bfloat16 = false,
+         reads_id_registers = false;
 };
 
 arm_abilities offered_arm_abilities() noexcept;
+
+/// Whether every thread of the process may now use AMX. Linux refuses while one has a small signal stack.
+bool ask_for_tile_registers() noexcept;
 
 }  // namespace pentad::os

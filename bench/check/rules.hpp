@@ -34,6 +34,10 @@ inline constexpr rule special_values{"special-values", "Inf and NaN reach exactl
 inline constexpr rule flags{"flags", "idle lanes raise no floating-point flag"};
 inline constexpr rule completion{"completion", "the kernel returns"};
 
+// For the other tiles of built-in kernels.
+inline constexpr rule thin{"thin", "the thin tiles are right for an A in each layout"};
+inline constexpr rule unit_bits{"unit-bits", "weights give the same bits with and without the matrix unit"};
+
 // For the kernels of levels 1 and 2.
 inline constexpr rule lengths{"lengths", "the result is right for every length, flag and form of storage"};
 inline constexpr rule placement{"placement", "the bits depend on no address, step or leading dimension"};

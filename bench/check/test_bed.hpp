@@ -10,6 +10,7 @@
 #include "bench/check/trial.hpp"
 #include "bench/panels.hpp"
 #include "bench/text.hpp"
+#include "kernels/unit_hold.hpp"
 
 namespace pentad::bench {
 
@@ -133,7 +134,9 @@ private:
 
     void run(const tile_args<sum>& tile) const {
         const std::byte* nowhere = hints_.begin();
+        detail::unit_hold unit(kernel_);
         set_watchdog(patience_seconds);
+        unit.enter();
         kernel_.tiles.run(tile, {nowhere, nowhere, nowhere, kernel_.mr, kernel_.nr, kernel_.mr});
         set_watchdog(0);
     }

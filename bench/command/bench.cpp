@@ -147,7 +147,7 @@ void race_microkernels(table& results, const kernel_choice& kernels, const race_
     std::vector<job> peaks;
     const double peak_flops = run_peak_loop();
     kernels.for_each([&]<class T>(const method_of<T>& kernel) {
-        if (!detail::is_runnable(kernel.needs)) return;
+        if (!detail::is_usable(kernel.needs)) return;
         const auto tile = std::make_shared<resident_tile<T>>(kernel);
         results.rows.push_back(
             {join(kernel.name, ' ', kernel.mr, 'x', kernel.nr, " k=", tile->k()), tile->flops()});

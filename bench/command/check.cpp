@@ -1,4 +1,5 @@
 #include "bench/check/checker.hpp"
+#include "bench/check/product_checker.hpp"
 #include "bench/check/vector_checker.hpp"
 #include "bench/command/commands.hpp"
 #include "bench/command/kernel_choice.hpp"
@@ -18,6 +19,9 @@ struct outcomes {
             ++skipped;
             print(join("skipped: this CPU lacks ", detail::feature_names(detail::missing_features(needs)),
                        '\n'));
+        } else if (!detail::is_granted(needs)) {
+            ++skipped;
+            print("skipped: the system refuses this process its matrix unit\n");
         } else if (const auto fault = check()) {
             ++failed;
             print(replaced("FAILED\n" + fault->message.substr(0, fault->message.size() - 1), "\n", "\n  ") +
@@ -36,12 +40,17 @@ int check_command(const std::string& kernel) {
     const detail::vector_set* chosen = vector_set_named(kernel);
     if (chosen == nullptr)
         kernel_choice(kernel).for_each([&](const auto& each) {
-            all.add(each.name, format("%2d x %-2d", each.mr, each.nr), each.needs,
-                    [&] { return check_kernel(each); });
+            all.add(each.name, format("%2d x %-2d", each.mr, each.nr), each.needs, [&] {
+                const auto fault = check_kernel(each);
+                return fault ? fault : check_thin_tiles(each);
+            });
         });
     for (const detail::vector_set* each : detail::vector_catalog())
         if (kernel.empty() || each == chosen)
             all.add(each->name, "vectors", each->needs, [&] { return check_vector_set(*each); });
+    for (const detail::weight_set* each : detail::weight_catalog())
+        if (kernel.empty() && each->without_unit != nullptr)
+            all.add(each->name, "weights", each->needs, [&] { return check_weights_on_unit(*each); });
     print(join(all.passed, " passed, ", all.failed, " failed, ", all.skipped, " skipped\n"));
     return all.failed > 0 ? exit_failed : 0;
 }

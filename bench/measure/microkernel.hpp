@@ -8,6 +8,7 @@
 
 #include "bench/panels.hpp"
 #include "bench/random.hpp"
+#include "kernels/unit_hold.hpp"
 
 namespace pentad::bench {
 
@@ -29,7 +30,7 @@ template <class T>
 class resident_tile {
 public:
     explicit resident_tile(const method_of<T>& kernel)
-        : run_(kernel.tiles.run), c_(index_t{kernel.mr} * kernel.nr) {
+        : kernel_(kernel), unit_(kernel_), c_(index_t{kernel.mr} * kernel.nr) {
         const auto a = panel_layout<T>::of_a(kernel);
         const auto b = panel_layout<T>::of_b(kernel);
         index_t k = 512;
@@ -42,14 +43,18 @@ public:
         next_ = {tile_.a, tile_.b, tile_.c, tile_.m, tile_.n, tile_.ldc};
     }
 
-    void operator()() const { run_(tile_, next_); }
+    void operator()() {
+        unit_.enter();
+        kernel_.tiles.run(tile_, next_);
+    }
     index_t k() const { return tile_.k; }
     double flops() const { return (detail::is_complex<T> ? 8.0 : 2.0) * tile_.m * tile_.n * tile_.k; }
 
 private:
     static constexpr std::size_t panel_bytes = std::size_t{24} * 1024;
 
-    decltype(detail::tile_set<detail::sum_t<T>>::run) run_;
+    method_of<T> kernel_;
+    detail::unit_hold unit_;
     pages panels_{panel_bytes};
     std::vector<detail::sum_t<T>> c_;
     tile_args<detail::sum_t<T>> tile_{};

@@ -9,7 +9,7 @@ namespace pentad::detail {
 namespace {
 
 packing_rules rules_for(element_type type, const config& tuning) noexcept {
-    const auto& [by, blocks, offers] = tuning.methods_for(type, type).first();
+    const auto& [by, blocks, offers] = tuning.first_permitted(tuning.methods_for(type, type));
     return {tuning.name, by->descriptor != nullptr ? by->descriptor : by, by->name, blocks.kc,
             tuning.portable_bits};
 }
@@ -39,7 +39,7 @@ std::shared_ptr<const packed_state> pack_operand(const operand& x, side place, c
     // Far more than any machine has, and small enough that padding it cannot overflow.
     if (x.rows * x.cols > index_t{1} << 48U) throw std::bad_alloc();
     const auto turned = [&](const operand& y) { return place == side::left ? y : transposed(y); };
-    const prepacker whole(turned(x), tuning.methods_for(x.type, x.type), tuning);
+    const prepacker whole(turned(x), tuning.first_permitted(tuning.methods_for(x.type, x.type)), tuning);
     state->bytes = whole.bytes();
     state->storage.reset(static_cast<std::byte*>(operator new(state->bytes, packed_state::alignment)));
     os::prefer_huge_pages(state->storage.get(), state->bytes);

@@ -6,6 +6,7 @@
 #include "frame/loops/serial.hpp"
 #include "frame/loops/shared_b.hpp"
 #include "frame/loops/staging.hpp"
+#include "frame/loops/tiny_copies.hpp"
 #include "frame/loops/triangular.hpp"
 #include "frame/runtime/task_list.hpp"
 #include "frame/runtime/task_shares.hpp"
@@ -80,10 +81,8 @@ bool run_depth(const job<Sum>& work, executor* threads) {
             for (const range depth : k_blocks) {
                 fold_updated(work, work.c, {sums, 1, ld}, {0, work.m}, {0, work.n},
                              work.beta_at(depth.first));
-                if (work.after != nullptr && depth.last == work.k) {
-                    const entered_method entered(work.by());
+                if (work.after != nullptr && depth.last == work.k)
                     work.finish(work.c.data, work.c.cs, {0, work.m}, {0, work.n});
-                }
                 sums += block_size;
             }
         }
@@ -149,7 +148,8 @@ void execute(const problem& p, const plan& how, const resources& r, executor* th
     if (how.route == path::vector)
         return with_blas_type(p.sum, [&]<class T>(T) { run_matrix_vector<T>(p, {*r.tuning, how, threads}); });
     with_sum_type(p.sum, [&]<class Sum>(Sum) {
-        how.unblocked ? run_unblocked<Sum>(p, how) : run_job<Sum>(p, how, *r.tuning, threads);
+        if (!how.unblocked) return run_job<Sum>(p, how, *r.tuning, threads);
+        p.a.type == p.sum ? run_unblocked<Sum>(p, how) : run_tiny_copies<Sum>(p, how);
     });
 }
 

@@ -94,6 +94,7 @@ public:
     void macrokernel(panels a, panels& b, const region<Sum>& task) {
         const index_t mr = work_.by().mr;
         const std::byte* b_panel = b.first();
+        queue_.enter();
         for (const range jr : blocks(b.extent(), work_.by().nr)) {  // loop 2: a micropanel stays in L1
             const range wanted = work_.rows_in(jr);
             const index_t above_diagonal = work_.updated == part::upper ? jr.first : work_.m;

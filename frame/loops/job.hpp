@@ -10,6 +10,7 @@
 #include "frame/plan/caches.hpp"
 #include "frame/plan/plan.hpp"
 #include "frame/plan/range.hpp"
+#include "kernels/unit_hold.hpp"
 
 namespace pentad::detail {
 
@@ -36,22 +37,6 @@ public:
 private:
     std::byte* memory_;
     index_t used_ = 0;
-};
-
-/// While one lives, this thread may run the method's tiles.
-class entered_method {
-public:
-    explicit entered_method(const method& by) : leave_(by.leave) {
-        if (by.enter != nullptr) by.enter();
-    }
-    entered_method(const entered_method&) = delete;
-    entered_method& operator=(const entered_method&) = delete;
-    ~entered_method() {
-        if (leave_ != nullptr) leave_();
-    }
-
-private:
-    void (*leave_)();
 };
 
 /// The part of a product that one task computes.
@@ -117,7 +102,7 @@ struct untyped_job {
     /// passing raises no false flag.
     bool has_mirrored_product() const { return is_among(given.op, rank_updates); }
 
-    /// Runs the epilogue on a finished tile, on a thread that has entered the method.
+    /// Runs the epilogue on a finished tile.
     void finish(void* tile, index_t ld, range rows, range cols) const {
         if (how.transpose) std::swap(rows, cols);
         const sum_kernels& floats = *tuning.sums[type_of<float>.id];
@@ -131,7 +116,13 @@ struct untyped_job {
                      given.alpha,
                      given.beta,
                      floats.finish});
-        if (after->on_tile != nullptr && by().enter != nullptr) by().enter();
+    }
+
+    /// The same between two tiles of a unit, which a callback finds as the program left it.
+    void finish(void* tile, index_t ld, range rows, range cols, unit_hold& unit) const {
+        if (after->on_tile != nullptr) unit.leave();
+        finish(tile, ld, rows, cols);
+        unit.enter();
     }
 
 private:

@@ -5,11 +5,6 @@
 
 namespace pentad::detail {
 
-inline index_t panel_bytes(panel_format format, index_t width, index_t k) {
-    const index_t steps = format.group == 1 ? k : round_up(k, format.group);
-    return round_up(width * (steps * format.element_bytes + format.trailer_bytes), cache_line);
-}
-
 /// A symmetric or Hermitian block: what lies in the stored triangle is copied, and the rest is mirrored.
 void copy_mirrored(copier copy, void* to, index_t ld, const operand& x, range rows, range cols) noexcept;
 
@@ -42,9 +37,9 @@ public:
     packer(const untyped_job& work, factor which)
         : packer(work.by(), which, which == factor::a ? work.a : transposed(work.b), work.sums) {}
 
-    /// Makes the plain, unconverted panels of A that the method's direct tiles read.
+    /// Makes the unconverted panels of A that the method's direct or thin tiles read.
     void keep_elements_as_given(const method& by) {
-        format_ = {source_.type.bytes};
+        format_ = by.a.format_as_is;
         pack_ = by.a.pack_as_is;
     }
 

@@ -14,6 +14,14 @@ packer packer_for(const operand& x, const method& by, const config& tuning) {
     return panels;
 }
 
+void widen_panels(const prepacked& x, std::byte* to, range rows, range depth) {
+    const method_input& a = x.widened_by->a;
+    for (const range panel : blocks(rows, x.width)) {
+        a.widen(to, panel_of(x, panel.first, depth), depth.size());
+        to += panel_bytes(a.format, x.width, depth.size());
+    }
+}
+
 index_t plain_bytes(const operand& x) { return x.rows * x.cols * x.type.bytes; }
 
 operand plain_copy(const operand& x, std::byte* storage) {
@@ -28,9 +36,10 @@ operand plain_copy(const operand& x, std::byte* storage) {
 
 }  // namespace
 
-prepacker::prepacker(const operand& x, const method_list& methods, const config& tuning) noexcept
-    : panels_(packer_for(x, *methods.first().by, tuning)),
-      kc_(k_block(x.cols, methods.first().blocks.kc, *methods.first().by, tuning.portable_bits)) {
+prepacker::prepacker(const operand& x, const tuned_method& tuned, const config& tuning) noexcept
+    : panels_(packer_for(x, *tuned.by, tuning)),
+      kc_(k_block(x.cols, tuned.blocks.kc, *tuned.by, tuning.portable_bits)),
+      widened_by_(tuned.by->a.widen != nullptr ? tuned.by : nullptr) {
     // Panels that would be mostly padding are not worth their memory, or the time to read it. Some formats
     // double each element and add a little, and a small operand wastes little in any case.
     constexpr index_t negligible_bytes = 64 * 1024;
@@ -53,6 +62,7 @@ operand prepacker::pack_into(std::byte* storage, prepacked& layout) const noexce
     if (only_copies_) return plain_copy(x, storage);
 
     layout = {storage, x.rows, x.cols, kc_, panels_.width(), panels_.format()};
+    if (widened_by_ != nullptr) layout.decode = widen_panels, layout.widened_by = widened_by_;
     constexpr index_t panels_at_once = 8;
     for (const range depth : blocks({0, x.cols}, kc_)) {
         for (const range rows : blocks({0, x.rows}, layout.width * panels_at_once))

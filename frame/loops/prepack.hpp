@@ -18,9 +18,9 @@ public:
     /// For the product that `panels` belongs to, whose plan cuts k at multiples of `kc`.
     prepacker(const packer& panels, index_t kc) : panels_(panels), kc_(kc) {}
 
-    /// For any later product with the first of `methods`. `x` is extent x k and not empty. Which side it will
+    /// For any later product with this method. `x` is extent x k and not empty. Which side it will
     /// stand on is not known, so it is packed as A if its type allows, and the plan turns the product.
-    prepacker(const operand& x, const method_list& methods, const config& tuning) noexcept;
+    prepacker(const operand& x, const tuned_method& tuned, const config& tuning) noexcept;
 
     std::size_t bytes() const noexcept;
 
@@ -33,6 +33,7 @@ private:
 
     packer panels_;
     index_t kc_;
+    const method* widened_by_ = nullptr;
     bool only_copies_ = false;
 };
 

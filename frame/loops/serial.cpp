@@ -4,6 +4,7 @@
 #include "frame/loops/five_loops.hpp"
 #include "frame/loops/scale.hpp"
 #include "frame/loops/stream_loops.hpp"
+#include "frame/loops/thin_loops.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -18,7 +19,6 @@ void compute_with(const job<Sum>& work, arena& memory, const region_source<Sum>*
     }
     if (source == nullptr) return;
 
-    const entered_method entered(work.by());
     for (region<Sum> task; source->next(source->state, task);) {
         if (work.how.stage_c) {
             if (work.beta != Sum{}) copy_updated(work, stage, task.c, task.rows, task.cols);
@@ -41,6 +41,8 @@ void compute_regions(const job<Sum>& work, arena& memory, const region_source<Su
         compute_with<scale_loops<Sum>>(work, memory, source);
     } else if (work.how.route == path::packed) {
         compute_with<five_loops<Sum>>(work, memory, source);
+    } else if (work.how.route == path::thin) {
+        compute_with<thin_loops<Sum>>(work, memory, source);
     } else if (work.how.route == path::stream) {
         compute_with<stream_loops<Sum>>(work, memory, source);
     } else {

@@ -146,7 +146,6 @@ bool run_with_shared_b(const job<Sum>& work, executor* threads) noexcept {
     auto member_work = [&](int member) {
         arena buffers(own + member * own_bytes);
         five_loops<Sum> loops(work, buffers);
-        const entered_method entered(work.by());
         const int home = how.teams == 1 ? 0 : l3_group_of_this_thread();
         for (int t = 0; t < how.teams; ++t) teams[(home + t) % how.teams].help(member, loops);
     };

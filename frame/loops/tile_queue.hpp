@@ -24,7 +24,11 @@ public:
         : work_(work),
           run_(work.tiles().run),
           buffer_(buffer),
-          args_(common_tile_args(work.alpha, work.a, work.b)) {}
+          args_(common_tile_args(work.alpha, work.a, work.b)),
+          unit_(work.by()) {}
+
+    /// Before the first push.
+    void enter() { unit_.enter(); }
 
     /// Computes the tile before this one. Until the next push or flush, the panels of `next` are not read,
     /// and all others are free to be overwritten.
@@ -76,7 +80,7 @@ private:
     [[gnu::noinline]] void compute_special(const auxinfo_t& next) {
         if (work_.updated == part::whole) {
             run_(args_, next);
-            return work_.finish(tile_.c, tile_.ldc, tile_.rows, tile_.cols);
+            return work_.finish(tile_.c, tile_.ldc, tile_.rows, tile_.cols, unit_);
         }
         const auto row_panel = work_.tiles().row_panel;
         const strided<Sum> c{tile_.c, 1, tile_.ldc};
@@ -103,6 +107,7 @@ private:
     tile_args<Sum> args_;
     tile tile_{};  // kept only for a diagonal or an epilogue
     bool waiting_ = false, plain_ = true;
+    unit_hold unit_;
 };
 
 }  // namespace pentad::detail

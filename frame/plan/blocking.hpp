@@ -25,6 +25,14 @@ inline void block_dot(plan& how, const shape& s) {
     how.blocks.mc = std::min(how.task_m, fitting_in(s, s.side_buffer_bytes(), how.blocks.nc, 4));
 }
 
+/// A is read in long runs, unless it was prepacked in k blocks. A block of C stays in L2 for its epilogue.
+inline void block_thin(plan& how, const shape& s) {
+    const index_t kc = how.blocks.kc;
+    how.k_run = s.a.prepacked ? kc : std::max<index_t>(s.t.longest_run_bytes / s.sum_bytes / kc, 1) * kc;
+    how.blocks.nc = even_block(how.task_n, s.tuned.by->thin.most_cols, 1);
+    how.blocks.mc = even_block(how.task_m, fitting_in(s, s.side_buffer_bytes(), how.blocks.nc, s.mr), s.mr);
+}
+
 /// The paused sums stay in L2.
 inline void block_stream(plan& how, const shape& s) {
     const thresholds& t = s.t;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "config/config.hpp"
+#include "frame/plan/range.hpp"
 
 namespace pentad::detail {
 
@@ -14,6 +15,11 @@ inline constexpr index_t page_bytes = 4096;
 /// The planner counts in integers, so that it raises no floating-point flag. Larger extents than this change
 /// none of its choices, and three such make a product that does not overflow.
 constexpr index_t capped(index_t extent) { return std::min(extent, index_t{1} << 18U); }
+
+inline index_t panel_bytes(panel_format format, index_t width, index_t k) {
+    const index_t steps = format.group == 1 ? k : round_up(k, format.group);
+    return round_up(width * (steps * format.element_bytes + format.trailer_bytes), cache_line);
+}
 
 /// Successive columns fall into so few sets of L1 that they evict each other.
 inline bool aliases_in_l1(index_t stride_bytes) { return std::abs(stride_bytes) % 512 == 0; }

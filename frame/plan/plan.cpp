@@ -19,20 +19,24 @@ void choose(plan& how, shape& s, const problem& p) {
     how.blocks.kc = dot ? dot_k_block(s) : packed != nullptr ? packed->kc : chain_k_block(s, was_prepacked);
     s.kc = std::max<index_t>(std::min(s.k, how.blocks.kc), 1);
 
-    if (wants_transpose(s, dot)) {
+    const bool thin = wants_thin(s);
+    if (thin ? wide_is_b(s) : wants_transpose(s, dot)) {
         how.transpose = true;
         std::swap(s.a, s.b);
     }
-    how.route = s.k == 0 ? path::scale : dot ? path::dot : chain_route(s);
+    how.route = s.k == 0 ? path::scale : dot ? path::dot : thin ? path::thin : chain_route(s);
     const bool takes_any_c = (dot || s.k == 0) && !s.has_epilogue && !s.triangle;
     how.stage_c = !s.stores_sums || !(s.a.contiguous_in_c() || takes_any_c);
 
-    how.cycles = estimated_cycles(s, s.a, s.b, dot) / (s.triangle ? 2 : 1);
+    how.cycles = s.tuned.by->order == sum_order::own || p.sum.is_integer
+                     ? estimated_grouped_cycles(s, thin)
+                     : estimated_cycles(s, s.a, s.b, dot) / (s.triangle ? 2 : 1);
     share(how, s);
 
     switch (how.route) {
         case path::packed: return block_packed(how, s);
         case path::dot: return block_dot(how, s);
+        case path::thin: return block_thin(how, s);
         case path::stream: return block_stream(how, s);
         case path::direct: return block_direct(how, s);
         default: return;
@@ -46,10 +50,11 @@ bool is_unblocked(const plan& how) {
            !prefetches && how.blocks.mc >= how.task_m && how.blocks.nc >= how.task_n;
 }
 
-/// Whether the tiles could take the operands as the caller gave them.
+/// Whether the product needs nothing but tiles, and perhaps a conversion.
 bool is_plain(const problem& p, const method& by) {
-    return p.is_standard() && p.a.stored == part::whole && p.b.stored == part::whole &&
-           p.c.stored == part::whole && p.stores_sums() && by.enter == nullptr;
+    return p.a.type == p.b.type && p.after == nullptr && !p.a.was_prepacked && !p.b.was_prepacked &&
+           p.a.stored == part::whole && p.b.stored == part::whole && p.c.stored == part::whole &&
+           p.stores_sums() && by.enter == nullptr;
 }
 
 bool try_plan_tiny(plan& how, const problem& p, const tuned_method& tuned, const resources& r) {
@@ -61,7 +66,8 @@ bool try_plan_tiny(plan& how, const problem& p, const tuned_method& tuned, const
         p.m(), p.n(), p.k(), {nullptr, p.a.rs, p.a.cs}, {nullptr, p.b.rs, p.b.cs}, {nullptr, p.c.rs, p.c.cs},
         1,     0};
     if (p.c.rs != 1) strides = transposed(strides);
-    if (!is_tiny(strides, tuned, t, p.sum.parts)) return false;
+    if (!(p.a.type == p.sum ? is_tiny(strides, tuned, t, p.sum.parts) : is_tiny_to_copy(strides, tuned, t)))
+        return false;
     how.route = path::tiny;
     how.unblocked = true;
     how.transpose = p.c.rs != 1;
@@ -116,7 +122,8 @@ shape shape_of(const problem& p, const tuned_method& tuned, const resources& r) 
     how.transpose = p.a.type != tuned.by->a.type;
     if (how.transpose) std::swap(s.a, s.b);
     choose(how, s, p);
-    how.unblocked = plain && is_unblocked(how) && (how.route == path::dot || tuned.offers.tiny);
+    how.unblocked =
+        plain && p.a.type == p.sum && is_unblocked(how) && (how.route == path::dot || tuned.offers.tiny);
     return how;
 }
 
@@ -146,8 +153,9 @@ plan shrunk(plan how) noexcept {
 }
 
 const char* name_of(path route) noexcept {
-    static constexpr const char* names[] = {"automatic", "scale",      "tiny",   "direct", "stream", "dot",
-                                            "packed",    "triangular", "vector", "factor", "weights"};
+    static constexpr const char* names[] = {"automatic",  "scale",  "tiny",   "direct",
+                                            "stream",     "dot",    "thin",   "packed",
+                                            "triangular", "vector", "factor", "weights"};
     return names[static_cast<int>(route)];
 }
 

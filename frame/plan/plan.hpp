@@ -20,6 +20,7 @@ enum class path : std::uint8_t {
     direct,      // row panels of A sweep a B that stays in cache
     stream,      // as direct, a few columns of a large A at a time
     dot,         // both operands run along k
+    thin,        // a narrow A is read where it lies, against a few packed columns
     packed,      // the five loops
     triangular,  // trmm and trsm: diagonal blocks, and planned products between them
     vector,      // level 1 or 2
@@ -73,8 +74,8 @@ struct plan {
     int teams = 1;  // shared_b: groups of threads, each with its own B
 
     blocksizes blocks = {};
-    index_t k_run = 0;                           // stream: columns of A read side by side
-    index_t cycles = 0;                          // the estimate for one thread
+    index_t k_run = 0;   // stream: columns of A read side by side; thin: rows of B packed at once
+    index_t cycles = 0;  // the estimate for one thread
     index_t task_m = 0, task_n = 0, task_k = 0;  // the extents of one task
 };
 

@@ -13,6 +13,8 @@
 
 namespace pentad::detail {
 
+struct method;
+
 /// An operand packed ahead of time, seen as extent x k whichever side it stands on.
 struct prepacked {
     const std::byte* panels = nullptr;
@@ -21,6 +23,7 @@ struct prepacked {
     panel_format format = {};
     /// For one that is kept in another form than micropanels: writes those, as a packer would.
     void (*decode)(const prepacked&, std::byte* to, range rows, range depth) = nullptr;
+    const method* widened_by = nullptr;  // if that form is a method's panels as they are
 };
 
 /// Where one operand's items are. Pointers, if there are any, replace its data.

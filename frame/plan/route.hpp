@@ -25,6 +25,36 @@ inline index_t estimated_cycles(const shape& s, const shape::factor& a, const sh
     return tiles + moves / (2 * s.lanes);
 }
 
+/// The same for an instruction that multiplies a group of k, whose speed is not that of its vectors.
+inline index_t estimated_grouped_cycles(const shape& s, bool thin) {
+    const method& by = *s.tuned.by;
+    const index_t m = capped(s.a.extent);
+    const index_t n = capped(s.b.extent);
+    const index_t k = capped(s.k);
+    const index_t packed_bytes = (thin || s.a.prepacked ? 0 : s.a.bytes(m, k)) + s.b.bytes(n, k);
+    const index_t fetched_bytes = (s.is_large(s.a) ? s.a.bytes(m, k) : 0) + s.c_bytes(m, n);
+    const index_t cols = std::max<index_t>(n, thin ? by.least_cols : by.nr);
+    return m * cols * k / std::max(by.macs_per_cycle, 1) + by.entry_cycles +
+           (packed_bytes * s.t.packed_line_cycles + fetched_bytes * s.t.fetch_halves) / cache_line;
+}
+
+/// Whether B is the operand that the thin tiles would read where it lies.
+inline bool wide_is_b(const shape& s) { return !s.a.prepacked && (s.b.prepacked || s.b.extent > s.a.extent); }
+
+/// The thin tiles have the microkernel's bits, so this choice may follow the strides.
+inline bool wants_thin(const shape& s) {
+    const thin_input& thin = s.tuned.by->thin;
+    if (thin.pack == nullptr || s.k == 0 || (wide_is_b(s) && !s.may_turn)) return false;
+    const auto& wide = wide_is_b(s) ? s.b : s.a;
+    const auto& few = wide_is_b(s) ? s.a : s.b;
+    const bool has_tiles = wide.prepacked        ? s.offers().thin_by_panels
+                           : wide.runs_along_k() ? s.offers().thin_by_rows
+                                                 : wide.stride == 1 && s.offers().thin_by_columns;
+    if (!has_tiles) return false;
+    if (s.r.forced.route != path::automatic) return s.r.forced.route == path::thin;
+    return few.extent <= thin.most_cols && (s.k >= s.t.thin_min_k || few.extent < s.nr);
+}
+
 /// The tiles run down the columns of C, so other things being equal a row-major C is computed as C' = B' A'.
 inline bool c_runs_along_rows(const shape& s) {
     return (s.a.c_stride != 1 && s.b.c_stride == 1) || (!s.a.contiguous_in_c() && s.b.contiguous_in_c());
@@ -55,7 +85,7 @@ inline bool needs_both_packed(const shape& s) {
 /// The path of an oriented product whose sums are chains along k.
 inline path chain_route(const shape& s) {
     if (!s.offers().row_panel || s.b.prepacked) return path::packed;
-    // Converted panels suit only the microkernel, and unconverted ones only the direct tiles.
+    // Converted panels suit only the microkernel, and these unconverted ones only the direct tiles.
     if (s.a.prepacked && s.a.converts)
         return s.tuned.by->a.pack_as_is != nullptr ? path::direct : path::packed;
     const bool can_stream = s.offers().stream && s.a.contiguous() && !s.a.prepacked && !s.triangle;

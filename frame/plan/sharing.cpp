@@ -37,7 +37,8 @@ index_t tasks_for(const plan& how, const shape& s) {
 /// Each task reads its own rows of A and columns of B, so the best grid has the squarest blocks.
 void split_into_blocks(plan& how, const shape& s) {
     const index_t tasks = tasks_for(how, s);
-    const bool copies_a = how.route != path::packed && (!s.a.contiguous() || s.leaves_l1(s.a));
+    const bool copies_a =
+        how.route != path::packed && how.route != path::thin && (!s.a.contiguous() || s.leaves_l1(s.a));
     const index_t row_cost = copies_a ? s.t.copied_row_cost : s.t.row_cost_in_place;
     const index_t column_cost =
         s.t.column_cost_in_place +

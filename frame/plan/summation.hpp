@@ -9,30 +9,46 @@
 
 namespace pentad::detail {
 
-/// In small fractions of a cycle. A method with only a microkernel must first pass over the wide operand to
-/// pack it, which a thin product has too few multiply-adds to repay.
+/// Whether a method can read the wide operand where it lies. Only a true matrix has a transposition to go by.
+inline bool spares_packing(const tuned_method& tuned, const problem& p) {
+    if (tuned.offers.row_panel) return true;
+    if (p.m() == p.n() || p.k() <= 1 || std::min(p.m(), p.n()) > tuned.by->thin.most_cols) return false;
+    const bool runs_along_k = (p.n() > p.m() ? p.b.rs : p.a.cs) == 1;
+    return runs_along_k ? tuned.offers.thin_by_rows : tuned.offers.thin_by_columns;
+}
+
+/// In small fractions of a cycle. A method that must first pass over the wide operand to pack it needs more
+/// multiply-adds to repay that than a thin product has.
 inline index_t cost_of(const tuned_method& tuned, const problem& p, const thresholds& t) {
     constexpr index_t fractions = 1024;
     constexpr index_t dwarfs_entry = index_t{1} << 30U;  // elements of the wide operand
+    const method& by = *tuned.by;
     const element_type wide_type = p.n() > p.m() ? p.b.type : p.a.type;
-    const index_t elements = std::min(capped(std::max(p.m(), p.n())) * capped(p.k()), dwarfs_entry);
-    const index_t multiplying = capped(std::min(p.m(), p.n())) * fractions / tuned.by->macs_per_cycle;
+    const index_t wide = capped(std::max(p.m(), p.n()));
+    const index_t thin = std::max<index_t>(capped(std::min(p.m(), p.n())), by.least_cols);
+    const index_t k = capped(p.k());
+    const index_t multiplying = std::min(wide * round_up(k, by.a.format.group), dwarfs_entry) *
+                                (thin * fractions / by.macs_per_cycle);
     const index_t packing =
-        tuned.offers.row_panel ? 0 : wide_type.bytes * t.packed_line_cycles * fractions / cache_line;
-    return elements * (multiplying + packing) + tuned.by->entry_cycles * fractions;
+        std::min(wide * k, dwarfs_entry) * (wide_type.bytes * t.packed_line_cycles * fractions / cache_line);
+    return multiplying + (spares_packing(tuned, p) ? 0 : packing) + by.entry_cycles * fractions;
 }
 
-/// A tie goes to the later, plainer method.
+/// A tie goes to the later, plainer method. Permission is asked only for the one that wins.
 inline const tuned_method& cheapest_method(const problem& p, const resources& r) {
-    const method_list& list = r.tuning->methods_for(p.a.type, p.b.type);
-    const tuned_method* best = &list.first();
-    if (list.size == 1 || p.a.was_prepacked || p.b.was_prepacked || r.forced.route == path::packed ||
-        r.forced.plain_kc)
-        return *best;
-    for (const tuned_method& each : list.all()) {
-        if (cost_of(each, p, r.tuning->planner) <= cost_of(*best, p, r.tuning->planner)) best = &each;
+    const config& tuning = *r.tuning;
+    const method_list& list = tuning.methods_for(p.a.type, p.b.type);
+    if (list.size == 1) return list.first();
+    if (p.a.was_prepacked || p.b.was_prepacked || r.forced.route == path::packed ||
+        r.forced.route == path::thin || r.forced.plain_kc)
+        return tuning.first_permitted(list);
+    for (std::span<const tuned_method> rest = list.all();; rest = rest.subspan(1)) {
+        const tuned_method* best = &rest.front();
+        for (const tuned_method& each : rest.subspan(1)) {
+            if (cost_of(each, p, tuning.planner) <= cost_of(*best, p, tuning.planner)) best = &each;
+        }
+        if (rest.size() == 1 || tuning.permits(best->by->needs)) return *best;
     }
-    return *best;
 }
 
 /// Even blocks, in place of full ones and a sliver. With portable bits the cuts are at multiples of KC.

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "config/config.hpp"
+#include "frame/plan/caches.hpp"
 
 namespace pentad::detail {
 
@@ -45,6 +45,19 @@ template <class T>
         !is_contiguous_row && p.m < lanes && p.n > lanes && p.b.rs != 1 && p.n * p.k > t.repays_planning;
     return !(along_k && suits_dot(t, p.m, p.n, p.k, lanes, parts)) && !fills_vectors_transposed &&
            (p.a.rs == 1 || p.m == 1 || p.k <= tiny_copy_depth);
+}
+
+/// The room on the stack for both operands of a tiny product of narrow types.
+inline constexpr index_t tiny_copy_bytes = 16384;
+
+/// The same for a product of narrow types, whose operands are packed or converted first.
+template <class T>
+bool is_tiny_to_copy(const product<T>& p, const tuned_method& tuned, const thresholds& t) noexcept {
+    const method& by = *tuned.by;
+    return p.c.rs == 1 && p.k > 0 && p.k <= tuned.blocks.kc && std::max({p.m, p.n, p.k}) <= t.tiny_extent &&
+           panel_bytes(by.a.format, by.mr, p.k) * ceil_div(p.m, by.mr) +
+                   panel_bytes(by.b.format, by.nr, p.k) * ceil_div(p.n, by.nr) <=
+               tiny_copy_bytes;
 }
 
 }  // namespace pentad::detail

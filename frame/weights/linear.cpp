@@ -10,9 +10,6 @@
 namespace pentad::detail {
 namespace {
 
-/// The sums of one task of the weights' own tiles stay in L1.
-constexpr index_t strip_tokens = 32;
-
 index_t token_bytes(const linear_call& call) {
     return call.w->blocks() *
            (call.rounds() ? index_t{sizeof(rounded_block)} : weight_block * index_t{sizeof(float)});
@@ -55,14 +52,23 @@ void finish(const linear_call& call, const config& tuning, range tokens, range o
 
 // ---- The weights' own tiles ----
 
-void multiply_strip(const packed_weights& w, bool rounds, weight_tile tile, range outputs, index_t kc,
-                    const config& tuning) {
+/// Null for an exact call.
+const weight_set* rounded_kernels(const linear_call& call, index_t tokens, const config& tuning) {
+    const weight_set& own = call.w->kernels;
+    if (!call.rounds()) return nullptr;
+    const bool suits = own.without_unit == nullptr ||
+                       (tokens >= tuning.planner.matrix_unit_min_tokens && tuning.permits(own.needs));
+    return suits ? &own : own.without_unit;
+}
+
+void multiply_strip(const packed_weights& w, const weight_set* rounded, weight_tile tile, range outputs,
+                    index_t kc, const config& tuning) {
     const auto layout = static_cast<std::size_t>(w.layout);
     tile.w = w.panels_from(outputs.first);
     tile.panels = ceil_div(outputs.size(), w.lanes());
     // With no inputs, a tile only clears its sums.
-    tile.last = rounds ? w.blocks() : std::min(kc / weight_block, w.blocks());
-    (rounds ? w.kernels.multiply_rounded : w.kernels.exact->multiply)[layout](tile);
+    tile.last = rounded != nullptr ? w.blocks() : std::min(kc / weight_block, w.blocks());
+    (rounded != nullptr ? rounded->multiply_rounded : w.kernels.exact->multiply)[layout](tile);
 
     alignas(cache_line) float later_sums[strip_outputs * strip_tokens];
     float* const sums = std::exchange(tile.sums, later_sums);
@@ -85,13 +91,13 @@ void run_own_tiles(const linear_call& call, const plan& how, const crew& workers
         memory = workspace::reserve();
         at_once = std::min<index_t>(at_once, workspace::reserve_bytes / bytes);
     }
-    const bool rounds = call.rounds();
     // Each thread has a few streams of weights to itself, unless that would leave others idle.
     const index_t strip =
         std::min({strip_outputs, 8 * w.lanes(), round_up(ceil_div(w.outputs, how.threads), w.lanes())});
     for (const range tokens : blocks({0, call.tokens()}, at_once)) {
+        const weight_set* const rounded = rounded_kernels(call, tokens.size(), workers.tuning);
         const auto prepare = [&](range some) {
-            (rounds ? w.kernels.round : w.kernels.exact->prepare)(
+            (rounded != nullptr ? rounded->round : w.kernels.exact->prepare)(
                 {call.x.as<const float>().from(tokens.first, 0), tokens.size(), w.inputs, some.first,
                  some.last, memory.data()});
         };
@@ -107,10 +113,10 @@ void run_own_tiles(const linear_call& call, const plan& how, const crew& workers
                                 .prepared = memory.data(),
                                 .tokens = tokens.size(),
                                 .sums = sums[0]};
-            multiply_strip(w, rounds, tile, outputs, how.blocks.kc, workers.tuning);
+            multiply_strip(w, rounded, tile, outputs, how.blocks.kc, workers.tuning);
             tile.sums = sums[1];
             if (call.up != nullptr)
-                multiply_strip(*call.up, rounds, tile, outputs, how.blocks.kc, workers.tuning);
+                multiply_strip(*call.up, rounded, tile, outputs, how.blocks.kc, workers.tuning);
             finish(call, workers.tuning, tokens, outputs, sums[0], sums[1], strip_outputs);
         });
     }

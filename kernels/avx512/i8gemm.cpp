@@ -1,5 +1,5 @@
 #include "kernels/avx512/isa.hpp"
-#include "kernels/generic/grouped.hpp"
+#include "kernels/generic/grouped/method.hpp"
 
 namespace pentad::kernels::methods {
 namespace {
@@ -9,7 +9,7 @@ struct multiply_pairs {
     using isa = avx512;
     static constexpr cpu_features needs = isa::needs;
     using element = int8;
-    using a_packed = std::int16_t;
+    using a_packed = std::uint16_t;
     using b_packed = std::int16_t;
     static constexpr int vectors = 3;
     static constexpr int cols = 8;

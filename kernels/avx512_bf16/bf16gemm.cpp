@@ -1,5 +1,5 @@
 #include "kernels/avx512/isa.hpp"
-#include "kernels/generic/grouped.hpp"
+#include "kernels/generic/grouped/method.hpp"
 
 namespace pentad::kernels::methods {
 namespace {

@@ -51,17 +51,7 @@ struct transposer {
         typename V::reg x[side];
         PENTAD_UNROLL
         for (int i = 0; i < side; ++i) x[i] = gather<Segments>(from + i * rs, rs);
-        PENTAD_UNROLL
-        for (int round = 0; round < side / 2; ++round) {
-            typename V::reg zipped[side];
-            PENTAD_UNROLL
-            for (int i = 0; i < side / 2; ++i) {
-                zipped[2 * i] = zip<false>(x[i], x[i + side / 2]);
-                zipped[2 * i + 1] = zip<true>(x[i], x[i + side / 2]);
-            }
-            PENTAD_UNROLL
-            for (int i = 0; i < side; ++i) x[i] = zipped[i];
-        }
+        interleave(x);
         PENTAD_UNROLL
         for (int j = 0; j < side; ++j) V::store(reinterpret_cast<unit*>(to + j * ld), x[j]);
     }

@@ -79,6 +79,7 @@ constexpr typed_method<float> make_widening_method(const char* name) {
     } else {
         typed_method<float> made = with_unpacked_tiles<Isa, T>(name, &microkernel_of<Sgemm>);
         made.a.pack_as_is = &pack_as_is<T, tile_rows<Isa, T>>;
+        made.a.format_as_is = {sizeof(T)};
         made.tiles.for_copies = &Sgemm;
         return made;
     }

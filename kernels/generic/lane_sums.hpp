@@ -35,15 +35,25 @@ PENTAD_INLINE auto combine_segments(Reg x, Combine combine = {}) {
     }
 }
 
+template <class Reg>
+PENTAD_INLINE Reg add_pairs_of(Reg a, Reg b) {
+    return zip<false>(a, b) + zip<true>(a, b);
+}
+
 /// Lane i of the result is the total of vector i, summed in the same order whichever of the four that is.
+template <class Reg>
+PENTAD_INLINE auto add_four_vectors(Reg a, Reg b, Reg c, Reg d) {
+    return combine_segments(add_pairs_of(add_pairs_of(a, c), add_pairs_of(b, d)));
+}
+
+/// The same for lanes of any size.
 template <class V>
 PENTAD_INLINE column<segment_of<V>, 4 / segment_of<V>::lanes> add_lanes(const column<V, 4>& x) {
-    using reg = typename V::reg;
-    const auto pairs = [](reg a, reg b) PENTAD_INLINE_LAMBDA { return zip<false>(a, b) + zip<true>(a, b); };
     if constexpr (segment_of<V>::lanes == 4) {
-        return {{combine_segments(pairs(pairs(x.v[0], x.v[2]), pairs(x.v[1], x.v[3])))}};
+        return {{add_four_vectors(x.v[0], x.v[1], x.v[2], x.v[3])}};
     } else {
-        return {{combine_segments(pairs(x.v[0], x.v[1])), combine_segments(pairs(x.v[2], x.v[3]))}};
+        return {
+            {combine_segments(add_pairs_of(x.v[0], x.v[1])), combine_segments(add_pairs_of(x.v[2], x.v[3]))}};
     }
 }
 

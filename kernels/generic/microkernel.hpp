@@ -8,14 +8,14 @@ namespace {
 
 /// Runs the k loop over packed panels, and prefetches for the next call on the way. `Element` is that of C.
 /// V::fma may be any multiply-add of 32- or 64-bit words, so the low-precision kernels use this loop too.
-/// A step takes `Depth` rows of the panels.
-template <class V, class Element, int MV, int Chains, int Depth = 1>
+/// A step takes `Depth` rows of the panels, and those of B are `Pitch` long.
+template <class V, class Element, int MV, int Chains, int Depth = 1, int Pitch = Chains>
 PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, const typename V::real* b,
                                                   index_t steps, const auxinfo_t& next) {
     constexpr int height = MV * V::lanes;
     // GCC shuffles the sums between registers in an unrolled loop of FMAs by lane.
     constexpr int k_unroll = V::isa::fma_by_lane && std::is_floating_point_v<typename V::real> ? 1 : 4;
-    constexpr int b_bytes = k_unroll * Depth * Chains * sizeof(*b);
+    constexpr int b_bytes = k_unroll * Depth * Pitch * sizeof(*b);
     auto sums = tile<V, MV, Chains>::zero();
     const auto step = [&]() PENTAD_INLINE_LAMBDA {
         if constexpr (Depth == 2) {
@@ -36,12 +36,12 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
             sums.add_outer_product(column<V, MV>::load(a), b, 1);
         }
         a += Depth * height;
-        b += Depth * Chains;
+        b += Depth * Pitch;
     };
     const auto* b_next = static_cast<const char*>(next.b_next);
     const auto unrolled_steps = [&]() PENTAD_INLINE_LAMBDA {
         PENTAD_UNROLL
-        for (int at = 0; at < b_bytes; at += line_bytes) __builtin_prefetch(b_next + at, 0, 2);
+        for (int at = 0; at < b_bytes; at += line_bytes) prefetch_to_l2(b_next + at);
         b_next += b_bytes;
         PENTAD_UNROLL
         for (int i = 0; i < k_unroll; ++i) step();

@@ -48,6 +48,13 @@ PENTAD_INLINE To read_as(const void* from) {
     return value;
 }
 
+template <class From>
+PENTAD_INLINE void write_to(void* to, const From& value) {
+    __builtin_memcpy(to, &value, sizeof value);
+}
+
+PENTAD_INLINE index_t rounded_up(index_t x, index_t unit) { return (x + unit - 1) / unit * unit; }
+
 template <class T>
 PENTAD_INLINE T smaller(T a, T b) {
     return b < a ? b : a;
@@ -62,6 +69,8 @@ PENTAD_INLINE T opaque(T x) {
 }
 
 PENTAD_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0, 3); }
+
+PENTAD_INLINE void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
 
 /// Prefetches `Bytes` that may start anywhere in a line.
 template <int Bytes>
@@ -83,6 +92,23 @@ PENTAD_INLINE Reg zip(Reg a, Reg b, std::integer_sequence<int, I...> /*lanes*/) 
 template <bool Upper, class Reg>
 PENTAD_INLINE Reg zip(Reg a, Reg b) {
     return zip<Upper>(a, b, std::make_integer_sequence<int, lanes_of<Reg>>{});
+}
+
+/// Within each segment, the first elements of all N vectors come first, then the second ones, and so on.
+/// Where a segment has N elements, that transposes it.
+template <int N, class Reg>
+PENTAD_INLINE void interleave(Reg (&x)[N]) {
+    PENTAD_UNROLL
+    for (int joined = 1; joined < N; joined *= 2) {
+        Reg zipped[N];
+        PENTAD_UNROLL
+        for (int i = 0; i < N / 2; ++i) {
+            zipped[2 * i] = zip<false>(x[i], x[i + N / 2]);
+            zipped[2 * i + 1] = zip<true>(x[i], x[i + N / 2]);
+        }
+        PENTAD_UNROLL
+        for (int i = 0; i < N; ++i) x[i] = zipped[i];
+    }
 }
 
 /// Lanes First, First + 1, ... of a followed by b, with each index XORed with Flip.

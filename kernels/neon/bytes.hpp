@@ -24,7 +24,7 @@ struct neon_bytes {
     }
 
     /// Two products fit 16 bits, as x is never -128.
-    PENTAD_INLINE static integers add_quads(integers sums, words codes, words x) {
+    PENTAD_INLINE static integers multiply_add(words codes, words x, integers sums) {
         const int16x8_t low = vmull_s8(vget_low_s8(int8x16_t(codes)), vget_low_s8(int8x16_t(x)));
         return integers(
             vpadalq_s16(int32x4_t(sums), vpaddq_s16(low, vmull_high_s8(int8x16_t(codes), int8x16_t(x)))));

@@ -1,16 +1,16 @@
-#include "kernels/generic/grouped.hpp"
+#include "kernels/generic/grouped/method.hpp"
 #include "kernels/portable/isa.hpp"
 
 namespace pentad::kernels::methods {
 namespace {
 
-/// Bytes are widened to 16 bits, where the product of any two still fits.
+/// Bytes are widened to 16 bits, where the product of an unsigned and a signed one still fits.
 struct multiply_pairs {
     using isa = portable<>;
     static constexpr cpu_features needs = isa::needs;
     using element = int8;
-    using a_packed = std::int16_t;
-    using b_packed = std::int16_t;
+    using a_packed = std::uint16_t;
+    using b_packed = std::int8_t;
     static constexpr int vectors = 2;
     static constexpr int cols = 4;
 

@@ -18,8 +18,9 @@ using cause = config_error::cause;
 
 constexpr index_t kib = 1024;
 constexpr cpu_features x86_avx2 = avx2 | fma;
-constexpr cpu_features x86_all = x86_avx2 | avx512 | avx512_vnni | avx512_bf16;
-constexpr cpu_features everything = x86_all | neon | neon_dot;
+constexpr cpu_features x86_all = x86_avx2 | avx_vnni | avx512 | avx512_vnni | avx512_bf16 | amx;
+constexpr cpu_features arm_all = neon | neon_dot | neon_i8mm | neon_bf16;
+constexpr cpu_features everything = x86_all | arm_all;
 
 /// Every method in a config.
 std::vector<tuned_method> choices_of(const config& tuning) {
@@ -50,7 +51,7 @@ void expect_invariants(const config& tuning) {
 /// A CPU of the row's architecture that has every feature.
 config on_the_best_cpu(const config_row& row, const cache_sizes& caches = {}) {
     return make_config(row,
-                       includes(row.needs, neon) ? neon | neon_dot
+                       includes(row.needs, neon) ? arm_all
                        : row.needs == none       ? everything
                                                  : x86_all,
                        caches);
@@ -91,21 +92,25 @@ TEST(Registry, KnownCpusGetTheirRowsAndNewOnesTheirBestInstructions) {
     const std::pair<cpu_identity, const char*> cases[] = {
         {{intel, 6, 0x3f, x86_avx2}, "haswell"},
         {{intel, 6, 0x55, x86_avx2 | avx512}, "skylakex"},
-        {{intel, 6, 0x8f, x86_all}, "skylakex"},
-        {{intel, 6, 0x97, x86_avx2}, "avx2"},
+        {{intel, 6, 0x6a, x86_avx2 | avx512 | avx512_vnni}, "skylakex"},
+        {{intel, 6, 0x8f, x86_all}, "sapphirerapids"},
+        {{intel, 6, 0xcf, without(x86_all, amx)}, "sapphirerapids"},
+        {{intel, 6, 0x97, x86_avx2 | avx_vnni}, "alderlake"},
+        {{intel, 6, 0xaf, x86_avx2 | avx_vnni}, "avx2"},
         {{intel, 6, 0x1a, none}, "portable"},
         {{intel, 6, 0x3f, avx2}, "portable"},
-        {{intel, 19, 1, x86_all}, "avx512"},
+        {{intel, 19, 1, x86_all}, "sapphirerapids"},
         {{amd, 0x17, 0x01, x86_avx2}, "avx2"},
         {{amd, 0x17, 0x31, x86_avx2}, "zen2"},
         {{amd, 0x19, 0x01, x86_avx2}, "zen2"},
         {{amd, 0x19, 0x11, x86_all}, "zen4"},
         {{amd, 0x19, 0x11, x86_avx2}, "zen2"},  // a hypervisor hides AVX-512
-        {{amd, 0x1a, 0x02, x86_all}, "zen4"},
+        {{amd, 0x1a, 0x02, x86_all}, "zen5"},
         {{amd, 0x20, 0x00, x86_all}, "avx512"},
         {{other, 7, 0, x86_avx2}, "avx2"},
         {{arm, 0, 0xd0c, neon | neon_dot}, "neoverse_n"},
-        {{arm, 0, 0xd4f, neon | neon_dot}, "neoverse_v"},
+        {{arm, 0, 0xd40, arm_all}, "neoverse_v"},
+        {{arm, 0, 0xd4f, arm_all}, "neoverse_v2"},
         {{other, 0, 0xd4f, neon}, "neon"},
         {{}, "portable"},
     };
@@ -126,7 +131,6 @@ TEST(Registry, RowsUseTheirOwnInstructionSetAndNoFeatureThatTheCpuLacks) {
         if (!is_built(row)) continue;
         for (const tuned_method& each : choices_of(make_config(row, row.needs, {}))) {
             EXPECT_TRUE(includes(row.needs, each.by->needs)) << row.name << " " << each.by->name;
-            if (each.by->sum.is_integer && includes(row.needs, neon)) continue;  // its kernel needs neon_dot
             const cpu_features widest = includes(row.needs, avx512) ? avx512 : row.needs & (avx2 | neon);
             EXPECT_TRUE(includes(each.by->needs, widest)) << row.name << " " << each.by->name;
         }
@@ -145,24 +149,70 @@ TEST(Registry, EveryKernelThatARowNamesExists) {
     }
 }
 
-TEST(Registry, OnlyZen4UsesTheBfloat16Instruction) {
-    if (!is_built(row_named("zen4"))) GTEST_SKIP() << "this build has no x86 kernels";
-    for (const config_row& row : config_rows()) {
-        const method_list list = on_the_best_cpu(row).kinds[type_of<bfloat16>.id];
-        const bool is_zen4 = &row == &row_named("zen4");
-        EXPECT_EQ(includes(list.first().by->needs, avx512_bf16), is_zen4) << row.name;
-        EXPECT_EQ(list.size, is_zen4 ? 2U : 1U) << row.name;
-        EXPECT_TRUE(list.all().back().offers.row_panel);
+TEST(Registry, EachRowHasItsMethodsForNarrowTypes) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"zen5", "avx512_bf16_bf16gemm avx512_bf16gemm avx512_vnni_i8gemm avx512_vnni_weights"},
+        {"zen4", "avx512_bf16_bf16gemm avx512_bf16gemm avx512_vnni_i8gemm avx512_vnni_weights"},
+        {"amx", "amx_bf16gemm avx512_bf16gemm amx_i8gemm avx512_vnni_i8gemm amx_weights"},
+        {"sapphirerapids", "avx512_bf16gemm avx512_vnni_i8gemm avx512_vnni_weights"},
+        {"avx512", "avx512_bf16gemm avx512_vnni_i8gemm avx512_vnni_weights"},
+        {"alderlake", "avx2_bf16gemm avx_vnni_i8gemm avx_vnni_weights"},
+        {"neoverse_v2", "neon_bf16_bf16gemm neon_bf16gemm neon_i8mm_i8gemm neon_dot_i8gemm neon_dot_weights"},
+        {"neon", "neon_bf16gemm neon_i8mm_i8gemm neon_dot_i8gemm neon_dot_weights"},
+        {"portable", "portable_bf16gemm portable_i8gemm portable_weights"}};
+    for (const auto& [name, methods] : cases) {
+        if (!is_built(row_named(name))) continue;
+        const config tuning = on_the_best_cpu(row_named(name));
+        std::string found;
+        for (const element_type type : {type_of<bfloat16>, type_of<int8>})
+            for (const tuned_method& each : tuning.kinds[type.id].all())
+                found.append(each.by->name).append(" ");
+        EXPECT_EQ(found + tuning.weights->name, methods) << name;
     }
+}
+
+TEST(Registry, AmxIsOffUnlessItsRowIsNamedAndNeverGivesPortableBits) {
+    for (const config_row& row : config_rows()) {
+        const config tuning = on_the_best_cpu(row);
+        for (const tuned_method& each : choices_of(tuning))
+            EXPECT_TRUE(&row == &row_named("amx") || !includes(each.by->needs, amx)) << row.name;
+        EXPECT_FALSE(includes(with_portable_bits(tuning).first<bfloat16>().by->needs, amx)) << row.name;
+    }
+}
+
+TEST(Registry, AmxTakesWhatRepaysItsEntryAndItsPadding) {
+    if (!is_built(row_named("amx"))) GTEST_SKIP() << "this build has no x86 kernels";
+    const config tuning = on_the_best_cpu(row_named("amx"));
+    const auto way = [&]<class T>(T, bool by_rows, index_t m, index_t n, index_t k) {
+        const plan how = make_plan(problem_of<T>({m,
+                                                  n,
+                                                  k,
+                                                  {nullptr, by_rows ? k : 1, by_rows ? 1 : m},
+                                                  {nullptr, 1, k},
+                                                  {nullptr, 1, m},
+                                                  1,
+                                                  0}),
+                                   {&tuning});
+        return std::string(how.by->name) + " " + name_of(how.route);
+    };
+    EXPECT_EQ(way(int8{}, false, 2048, 2048, 2048), "amx_i8gemm packed");
+    EXPECT_EQ(way(int8{}, true, 4096, 8, 4096), "amx_i8gemm thin");
+    EXPECT_EQ(way(int8{}, true, 4096, 1, 4096), "avx512_vnni_i8gemm thin");
+    EXPECT_EQ(way(int8{}, false, 4096, 8, 4096), "avx512_vnni_i8gemm thin");
+    EXPECT_EQ(way(int8{}, true, 16, 16, 16), "avx512_vnni_i8gemm tiny");
+    EXPECT_EQ(way(bfloat16{}, true, 128, 128, 64), "amx_bf16gemm packed");
+    EXPECT_EQ(way(bfloat16{}, true, 5632, 32, 2048), "amx_bf16gemm thin");
+    EXPECT_EQ(way(bfloat16{}, false, 4096, 4, 4096), "avx512_bf16gemm stream");
+    EXPECT_EQ(way(bfloat16{}, false, 16, 16, 16), "avx512_bf16gemm tiny");
 }
 
 TEST(Registry, ThinBfloat16ProductsAreNotPackedForTheInstruction) {
     if (!is_built(row_named("zen4"))) GTEST_SKIP() << "this build has no x86 kernels";
     const config tuning = on_the_best_cpu(row_named("zen4"));
     for (const index_t wide : {17, 100, 1 << 20})
-        for (const index_t k : {1, 500, 1 << 20})
+        for (const index_t k : {2, 500, 1 << 20})
             for (const index_t thin : {1, 15, 16, 17, 64}) {
-                const auto [m, n] = k == 1 ? std::pair{wide, thin} : std::pair{thin, wide};
+                const auto [m, n] = k == 2 ? std::pair{wide, thin} : std::pair{thin, wide};
                 const problem p =
                     problem_of<bfloat16>({m, n, k, {nullptr, 1, m}, {nullptr, 1, k}, {nullptr, 1, m}, 1, 0});
                 EXPECT_STREQ(make_plan(p, {&tuning}).by->name,
@@ -177,7 +227,8 @@ TEST(Registry, ARowUsesEveryFeatureThatItDoesNotAvoid) {
     };
     EXPECT_STREQ(int8_method(none), "avx512_vnni_i8gemm");
     EXPECT_STREQ(int8_method(avx512_vnni), "avx512_i8gemm");
-    EXPECT_STREQ(int8_method(avx512), "avx2_i8gemm");
+    EXPECT_STREQ(int8_method(avx512), "avx_vnni_i8gemm");
+    EXPECT_STREQ(int8_method(avx512 | avx_vnni), "avx2_i8gemm");
     EXPECT_STREQ(make_config(row_named("zen2"), x86_all, {}).first<float>().by->name, "avx2_sgemm");
     for (const tuned_method& each : choices_of(make_config(row_named("portable"), everything, {})))
         EXPECT_EQ(each.by->needs, none);

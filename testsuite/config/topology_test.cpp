@@ -23,6 +23,8 @@ TEST(Cpu, FeaturesAgreeWithTheCompilersDetection) {
     EXPECT_EQ(host_cpu().vendor == cpu_vendor::amd, __builtin_cpu_is("amd") != 0);
     EXPECT_EQ(host_cpu().vendor == cpu_vendor::amd && host_cpu().family == 0x19,
               __builtin_cpu_is("amdfam19h") != 0);
+    // The compiler does not know of every extension, but a system grants only tiles that exist.
+    EXPECT_TRUE(is_runnable(amx) || !is_granted(amx));
     EXPECT_FALSE(is_runnable(neon));
 #elif defined(__aarch64__)
     EXPECT_TRUE(is_runnable(neon));

@@ -1,4 +1,9 @@
+software_unit_lib = static_library('software_unit', 'software_unit.cpp',
+  include_directories: internal_includes,
+  override_options: ['optimization=2'])
+
 twins_lib = static_library('test_twins', 'twins.cpp',
+  link_with: software_unit_lib,
   cpp_args: kernel_args,
   include_directories: internal_includes,
   override_options: test_options + ['b_sanitize=none'])

@@ -1,5 +1,6 @@
-// The AVX-512 kernels' templates at their real widths, on the portable vector type, for CPUs and emulators
-// that lack the instructions. Each is named "twin_" and then the name of the kernel that it stands for.
+// The AVX-512, VNNI and AMX kernels' templates at their real widths, on the portable vector type, for CPUs
+// and emulators that lack the instructions. Each is named "twin_" and then the name of the kernel that it
+// stands for.
 #pragma once
 
 #include <span>

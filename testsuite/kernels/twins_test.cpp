@@ -12,22 +12,33 @@ namespace {
 
 /// Everything about a method that the planner and the loops can see, short of running it.
 std::vector<int> outline(const detail::method& by) {
-    std::vector<int> facts = {
-        by.mr, by.nr, by.lanes, static_cast<int>(by.order), by.macs_per_cycle, by.sums != nullptr};
+    std::vector<int> facts = {by.mr,
+                              by.nr,
+                              by.lanes,
+                              static_cast<int>(by.order),
+                              by.macs_per_cycle,
+                              by.sums != nullptr,
+                              by.entry_cycles,
+                              by.least_cols,
+                              by.thin.most_cols};
     for (const detail::method_input& side : {by.a, by.b})
         facts.insert(facts.end(),
                      {side.type.id, side.format.element_bytes, side.format.group, side.format.trailer_bytes,
                       side.copy != nullptr, side.pack_as_is != nullptr});
-    const auto [fold, tiny, row_panel, copying_tile, stream, dot] = detail::offers_of(by);
-    facts.insert(facts.end(), {fold, tiny, row_panel, copying_tile, stream, dot});
+    const auto [fold, tiny, row_panel, copying_tile, stream, dot, by_rows, by_columns, by_panels] =
+        detail::offers_of(by);
+    facts.insert(facts.end(),
+                 {fold, tiny, row_panel, copying_tile, stream, dot, by_rows, by_columns, by_panels});
     return facts;
 }
 
-TEST(twins, have_the_shapes_of_the_avx512_kernels) {
+TEST(twins, have_the_shapes_of_the_kernels_that_no_emulator_runs) {
     if (twins().empty()) GTEST_SKIP() << "this architecture has no AVX-512 kernels";
     std::size_t compared = 0;
     for (const detail::method* by : detail::catalog()) {
-        if (!detail::includes(by->needs, cpu_features::avx512) || by->descriptor != nullptr) continue;
+        if ((by->needs & (cpu_features::avx512 | cpu_features::avx_vnni)) == cpu_features::none ||
+            by->descriptor != nullptr)
+            continue;
         const std::string name = std::string("twin_") + by->name;
         const auto all = twins();
         const auto twin =

@@ -19,7 +19,8 @@ constexpr std::array every_operation = {operation::gemm,  operation::symm, opera
 
 bool offers(const subject& kernel, path route) {
     switch (route) {
-        case path::tiny: return kernel.offers.tiny;
+        case path::tiny: return kernel.has_tiny_path();
+        case path::thin: return kernel.offers.thin_by_rows;
         case path::direct: return kernel.offers.row_panel;
         case path::stream: return kernel.offers.stream;
         case path::dot: return kernel.offers.dot;
@@ -39,7 +40,10 @@ void verify_every_edge(path route, bool against_blis) {
                 s.m = m;
                 s.n = n;
                 s.k = route == path::dot ? random.between(16, 50) : random.between(1, 13);
-                s.a = {.row_major = route == path::dot, .at_start = random.one_in(4)};
+                const bool by_rows =
+                    route == path::dot ||
+                    (route == path::thin && (!kernel.offers.thin_by_columns || random.one_in(2)));
+                s.a = {.row_major = by_rows, .at_start = random.one_in(4)};
                 s.b = {.row_major = route != path::dot && random.one_in(2), .at_start = random.one_in(4)};
                 s.c = {.pad = random.between(0, 1), .at_start = random.one_in(4)};
                 s.forced = {.route = route, .transpose = 0};
@@ -47,7 +51,12 @@ void verify_every_edge(path route, bool against_blis) {
                 // Level 2 takes a long single column from the tiny tiles.
                 if (!offers(kernel, route) || (route == path::tiny && detail::suits_gemv({}, m, n, s.k)))
                     continue;
+                // The thin tiles turn a wide B, and the tiny path leaves the choice of a narrow method open.
+                if (route == path::thin && n > m) continue;
                 const detail::plan how = plan_of(made_valid(s));
+                if (route == path::tiny && s.is_low_precision() &&
+                    (m > detail::thresholds{}.tiny_extent || how.by != kernel.by))
+                    continue;
                 ASSERT_TRUE(how.route == route && how.by == kernel.by) << text_of(s) << "\n" << text_of(how);
                 verified += verify_some(s) ? 1 : 0;
             }
@@ -58,6 +67,7 @@ TEST(edges, of_packed_tiles) { verify_every_edge(path::packed, false); }
 TEST(edges, of_direct_tiles) { verify_every_edge(path::direct, false); }
 TEST(edges, of_streamed_tiles) { verify_every_edge(path::stream, false); }
 TEST(edges, of_tiny_tiles) { verify_every_edge(path::tiny, false); }
+TEST(edges, of_thin_tiles) { verify_every_edge(path::thin, false); }
 TEST(edges, of_dot_tiles) { verify_every_edge(path::dot, false); }
 
 TEST(edges, agree_with_blis) {

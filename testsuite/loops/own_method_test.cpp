@@ -78,8 +78,8 @@ constexpr typed_method<float> method_with(const char* name, int macs_per_cycle, 
          .macs_per_cycle = macs_per_cycle,
          .entry_cycles = entry_cycles,
          .blocks = {.mc = 10, .kc = 96, .nc = 9},
-         .enter = [] { is_set_up = true; },
-         .leave = [] { is_set_up = false; }},
+         .enter = [](unit_state&) { is_set_up = true; },
+         .leave = [](const unit_state&) { is_set_up = false; }},
         {.run = multiply_tile});
 }
 
@@ -128,7 +128,7 @@ plan check_product(const scenario& s, random_source& random) {
     std::optional<guarded_buffer> storage;
     prepacked layout;
     const auto prepack = [&](const operand& x) {
-        const prepacker whole(x, tuning.methods_for(type_of<A>, type_of<B>), tuning);
+        const prepacker whole(x, tuning.methods_for(type_of<A>, type_of<B>).first(), tuning);
         return whole.pack_into(storage.emplace(whole.bytes()).end() - whole.bytes(), layout);
     };
     if (s.prepacked == side::left) p.a = prepack(p.a);
@@ -194,9 +194,9 @@ plan plan_for(index_t m, index_t n, index_t k) {
 }
 
 TEST(own_method, is_chosen_by_its_cost) {
-    // 2000 + x / 64 = x / 8 at about 18,300 multiply-adds.
-    EXPECT_EQ(plan_for(10, 10, 180).by, &prompt);
-    EXPECT_EQ(plan_for(10, 10, 190).by, &fast);
+    // 2000 + x / 64 = x / 8 at about 18,300 multiply-adds, and k is padded to a multiple of 24.
+    EXPECT_EQ(plan_for(10, 10, 168).by, &prompt);
+    EXPECT_EQ(plan_for(10, 10, 169).by, &fast);
 }
 
 TEST(own_method, has_k_cut_at_multiples_of_its_group_and_of_16) {

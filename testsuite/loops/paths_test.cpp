@@ -12,7 +12,8 @@ using detail::forcing;
 
 void add_routes(std::vector<forcing>& ways, const subject& kernel) {
     ways.push_back({.route = path::packed});
-    if (kernel.offers.tiny) ways.push_back({.route = path::tiny});
+    if (kernel.has_tiny_path()) ways.push_back({.route = path::tiny});
+    if (kernel.offers.thin_by_rows) ways.push_back({.route = path::thin});
     if (kernel.offers.dot) ways.push_back({.route = path::dot});
     if (kernel.offers.stream) ways.push_back({.route = path::stream});
     if (!kernel.offers.row_panel) return;
@@ -138,6 +139,24 @@ TEST(paths, stream_a_wide_operand_past_a_few_columns) {
         if (random.one_in(3)) s.alpha = s.beta = scalar::one;
         if (!random.one_in(3)) draw_tiny_caches(s, random);
     });
+}
+
+/// Past the rows and the k that a thin tile takes at once, and with every count of columns up to its most.
+TEST(paths, read_a_narrow_operand_where_it_lies) {
+    verify_each_kernel(
+        90,
+        [](scenario& s, random_source& random) {
+            s.forced.route = path::thin;
+            s.n = random.one_in(2) ? random.between(1, 4)
+                                   : random.between(1, method_of(s).by->thin.most_cols + 2);
+            s.m = s.n + random.size_up_to(s.n > 4 ? 140 : 2200);
+            s.k = random.size_up_to(s.m * s.n > 400 ? 200 : 9000);
+            s.a = {.row_major = s.type == element::bf16 || random.one_in(2), .at_start = random.one_in(4)};
+            if (random.one_in(4)) s.data = data_kind::extreme;
+            if (random.one_in(4)) s.prepacked = side::left;
+            if (random.one_in(6)) draw_epilogue(s, random);
+        },
+        [](const subject& kernel) { return kernel.offers.thin_by_rows; });
 }
 
 TEST(paths, fit_the_longest_k_blocks_in_the_reserve) {

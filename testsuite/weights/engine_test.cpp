@@ -8,6 +8,7 @@
 #include "config/registry.hpp"
 #include "frame/weights/linear.hpp"
 #include "kernels/catalog.hpp"
+#include "testsuite/kernels/software_unit.hpp"
 #include "testsuite/kernels/twins.hpp"
 #include "testsuite/support/effort.hpp"
 #include "testsuite/support/exact.hpp"
@@ -36,7 +37,7 @@ struct weights_engine : testing::Test {
             methods.insert(methods.end(), twins().begin(), twins().end());
         }
         for (const detail::weight_set* kernels : sets) {
-            if (!detail::is_runnable(kernels->needs)) continue;
+            if (!detail::is_usable(kernels->needs)) continue;
             SCOPED_TRACE(kernels->name);
             const auto suits = [&](const detail::method* each) {
                 return each->a.type == detail::type_of<float> && detail::is_runnable(each->needs) &&
@@ -69,6 +70,7 @@ struct weights_engine : testing::Test {
         call.x = operand_of(stored_x.input(), x.m, x.n), call.y = operand_of(y.output(), x.m, w.outputs);
         call.w = &w, call.may_round = may_round;
         tuning.planner.decoding_min_tokens = random.pick({0, 1000});
+        tuning.planner.matrix_unit_min_tokens = random.pick({0, 0, 1000});
         const detail::resources r = {
             &tuning, static_cast<int>(random.between(1, 3)), 1, {.all_threads = true}};
         execute(call, plan_linear(call, r), r, nullptr);
@@ -185,6 +187,36 @@ TEST_F(weights_engine, a_token_depends_on_no_other_and_not_on_threads_or_paths) 
                     << w.name << " at " << t << ", " << r;
         }
     });
+}
+
+TEST_F(weights_engine, a_matrix_unit_is_asked_for_only_by_many_rounded_tokens) {
+    if (weight_twins().empty()) GTEST_SKIP() << "this architecture has no matrix unit";
+    static int asked = 0;
+    static bool answer = false;
+    tuning.weights = weight_twins().back();
+    tuning.asks_for = [](cpu_features) noexcept { return ++asked, answer; };
+    if (!detail::is_runnable(tuning.weights->needs)) GTEST_SKIP() << "the twin needs FMA";
+    shipped w(0, 1, 32, bytes_drawn::tame, random);
+    for (int kind = 1; !w.has_codes(); ++kind) w = shipped(kind, 20, 64, bytes_drawn::tame, random);
+    const packed_weights packed = pack(w);
+    const auto uses_of_unit = [&](index_t tokens, bool may_round) {
+        const dense<float> x = random_dense<float>(tokens, w.values.n, random);
+        dense<float> y(tokens, w.values.m);
+        const detail::linear_call call = {.x = detail::operand_of<const float>({&x(0, 0), 1, x.m}, x.m, x.n),
+                                          .y = detail::operand_of<float>({&y(0, 0), 1, y.m}, y.m, y.n),
+                                          .w = &packed,
+                                          .may_round = may_round};
+        const long before = software_unit::products_so_far();
+        execute(call, plan_linear(call, {&tuning}), {&tuning}, nullptr);
+        if (may_round) expect_rounded_product(x, w, y);
+        return software_unit::products_so_far() - before;
+    };
+    EXPECT_EQ(uses_of_unit(1, true) + uses_of_unit(20, false) + asked, 0);
+    EXPECT_EQ(uses_of_unit(20, true), 0);
+    EXPECT_GT(asked, 0);
+    answer = true;
+    EXPECT_GT(uses_of_unit(20, true), 0);
+    EXPECT_EQ(software_unit::config().palette, 0);
 }
 
 TEST_F(weights_engine, a_lone_token_has_the_same_bits_on_whole_strips) {

@@ -1,4 +1,5 @@
 weight_twins_lib = static_library('weight_twins', 'twins.cpp',
+  link_with: software_unit_lib,
   cpp_args: kernel_args,
   include_directories: internal_includes,
   override_options: test_options + ['b_sanitize=none'])

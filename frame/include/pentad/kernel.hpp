@@ -17,8 +17,11 @@ enum class cpu_features : std::uint64_t {
     avx512_vnni = 1U << 3U,
     avx512_bf16 = 1U << 4U,
     avx_vnni = 1U << 5U,
+    amx = 1U << 6U,  ///< TILE, INT8 and BF16; a process must also ask Linux for the tiles
     neon = 1U << 16U,
     neon_dot = 1U << 17U,
+    neon_i8mm = 1U << 18U,
+    neon_bf16 = 1U << 19U,
 };
 
 constexpr cpu_features operator|(cpu_features a, cpu_features b) noexcept {

@@ -16,7 +16,7 @@ PENTAD_INLINE typename Ops::words step_of(const rounded_block& x, int step) {
            read_as<std::uint32_t>(reinterpret_cast<const std::byte*>(&x.codes) + index_t{4} * step);
 }
 
-/// For an instruction that adds four products to each lane: `Ops::add_quads(sums, codes, x)`.
+/// For an instruction that adds four products to each lane: `Ops::multiply_add(codes, x, sums)`.
 template <class Ops>
 struct by_quads : Ops {
     template <int Largest, int Steps, int Tokens>
@@ -27,7 +27,7 @@ struct by_quads : Ops {
         for (int step = first_step; step < first_step + Steps; ++step) {
             PENTAD_UNROLL
             for (int t = 0; t < Tokens; ++t)
-                sums[t] = Ops::add_quads(sums[t], codes[step], step_of<Ops>(x[t], step));
+                sums[t] = Ops::multiply_add(codes[step], step_of<Ops>(x[t], step), sums[t]);
         }
     }
 };

@@ -59,9 +59,6 @@ void round_tokens(const token_args& args) noexcept {
 
 template <class Bytes, int Id>
 struct rounded_weights {
-    static void multiply(const weight_tile& t) noexcept { t.tokens == 1 ? sweep<true>(t) : sweep<false>(t); }
-
-private:
     using D = decoder<Bytes, Id>;
     using V = typename D::V;
     using reg = typename V::reg;
@@ -69,6 +66,53 @@ private:
 
     static constexpr int groups = weight_block / D::layout.group;
     static constexpr int steps = D::layout.group / 4;
+
+    static void multiply(const weight_tile& t) noexcept { t.tokens == 1 ? sweep<true>(t) : sweep<false>(t); }
+
+    PENTAD_INLINE static void decode(const coded_panels& w, index_t block, words (&codes)[groups * steps]) {
+        D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, bytes_ahead);
+        PENTAD_UNROLL
+        for (unsigned step = 0; step < groups * steps; ++step)
+            codes[step] = D::template codes<shift>(w.codes + block * D::block_bytes, step);
+    }
+
+    /// Here each `zero_point` is what must be added to a code.
+    PENTAD_INLINE static void read_scales(const coded_panels& w, index_t block,
+                                          typename D::scales (&by)[groups]) {
+        PENTAD_UNROLL
+        for (int group = 0; group < groups; ++group) {
+            by[group] = D::scales_of(w, block, group);
+            by[group].zero_point = D::has_zero_point ? -static_cast<float>(offset) - by[group].zero_point
+                                                     : V::broadcast(-offset);
+        }
+    }
+
+    /// Adds one block to the sums of some tokens. add_dots(zeros, group) gives their products with the codes.
+    template <int Tokens>
+    PENTAD_INLINE static void add_scaled(reg (&sums)[Tokens], const typename D::scales* by,
+                                         const rounded_block* x, const auto& add_dots) {
+        reg terms[Tokens] = {};
+        PENTAD_UNROLL
+        for (int group = 0; group < groups; ++group) {
+            typename D::integers dots[Tokens] = {};
+            add_dots(dots, group);
+            PENTAD_UNROLL
+            for (int t = 0; t < Tokens; ++t) {
+                reg products = D::as_floats(dots[t]);
+                if constexpr (D::has_zero_point || offset != 0)
+                    products = V::fma(by[group].zero_point,
+                                      V::broadcast(groups == 1 ? x[t].sum : x[t].half_sums[group]), products);
+                terms[t] = group == 0 ? products * by[0].scale : V::fma(products, by[group].scale, terms[t]);
+            }
+        }
+        PENTAD_UNROLL
+        for (int t = 0; t < Tokens; ++t) {
+            if constexpr (D::has_minimum) terms[t] = V::fma(by[0].minimum, V::broadcast(x[t].sum), terms[t]);
+            sums[t] = V::fma(terms[t], V::broadcast(x[t].scale), sums[t]);
+        }
+    }
+
+private:
     static constexpr int shift = D::largest_code > 127 && !Bytes::takes_unsigned ? 128 : 0;
     /// Whole bytes pass so fast that lines from further ahead would crowd out those that are due.
     static constexpr int bytes_ahead = D::layout.bits == 8 ? 1024 : 2560;
@@ -86,75 +130,47 @@ private:
             reg only_sums[1] = {};
             const rounded_block* x = static_cast<const rounded_block*>(t.prepared) + t.first * tokens;
             for (index_t block = t.first; block < t.last; ++block) {
-                D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, bytes_ahead);
                 words codes[groups * steps];
-                PENTAD_UNROLL
-                for (unsigned step = 0; step < groups * steps; ++step)
-                    codes[step] = D::template codes<shift>(w.codes + block * D::block_bytes, step);
+                decode(w, block, codes);
                 typename D::scales by[groups];
-                PENTAD_UNROLL
-                for (int group = 0; group < groups; ++group) {
-                    by[group] = D::scales_of(w, block, group);
-                    by[group].zero_point = D::has_zero_point
-                                               ? -static_cast<float>(offset) - by[group].zero_point
-                                               : V::broadcast(-offset);
-                }
+                read_scales(w, block, by);
+                const auto add_block = [&](auto& some, index_t token) PENTAD_INLINE_LAMBDA {
+                    add_scaled(some, by, x + token, [&](auto& dots, int group) PENTAD_INLINE_LAMBDA {
+                        Bytes::template add_dots<D::largest_code, steps>(dots, codes, x + token,
+                                                                         group * steps);
+                    });
+                };
                 if constexpr (OneToken) {
-                    add_block(only_sums, codes, by, x);
+                    add_block(only_sums, 0);
                 } else {
-                    for_each_few_tokens<V, 4>(tokens, sums,
-                                              [&](auto& some, index_t token) PENTAD_INLINE_LAMBDA {
-                                                  add_block(some, codes, by, x + token);
-                                              });
+                    for_each_few_tokens<V, 4>(tokens, sums, add_block);
                 }
                 x += tokens;
             }
             if constexpr (OneToken) V::store(sums, only_sums[0]);
         }
     }
-
-    /// Here each `zero_point` is what must be added to a code.
-    template <int Tokens>
-    PENTAD_INLINE static void add_block(reg (&sums)[Tokens], const words* codes, const typename D::scales* by,
-                                        const rounded_block* x) {
-        reg terms[Tokens] = {};
-        PENTAD_UNROLL
-        for (int group = 0; group < groups; ++group) {
-            typename D::integers dots[Tokens] = {};
-            Bytes::template add_dots<D::largest_code, steps>(dots, codes, x, group * steps);
-            PENTAD_UNROLL
-            for (int t = 0; t < Tokens; ++t) {
-                reg products = D::as_floats(dots[t]);
-                if constexpr (D::has_zero_point || offset != 0)
-                    products = V::fma(by[group].zero_point,
-                                      V::broadcast(groups == 1 ? x[t].sum : x[t].half_sums[group]), products);
-                terms[t] = group == 0 ? products * by[0].scale : V::fma(products, by[group].scale, terms[t]);
-            }
-        }
-        PENTAD_UNROLL
-        for (int t = 0; t < Tokens; ++t) {
-            if constexpr (D::has_minimum) terms[t] = V::fma(by[0].minimum, V::broadcast(x[t].sum), terms[t]);
-            sums[t] = V::fma(terms[t], V::broadcast(x[t].scale), sums[t]);
-        }
-    }
 };
 
-template <class Bytes, int Id>
-constexpr exact_weight_kernels::tile rounded_tile() {
-    if constexpr (weight_layouts[Id].scales == scaling::none) {
-        return nullptr;
-    } else {
-        return rounded_weights<Bytes, Id>::multiply;
-    }
+/// tile_for<Id>() for each layout of codes, and null for those of floats.
+constexpr auto tiles_for_codes(const auto& tile_for) {
+    const auto or_null = [&]<int Id>() -> exact_weight_kernels::tile {
+        if constexpr (weight_layouts[Id].scales == scaling::none) {
+            return nullptr;
+        } else {
+            return tile_for.template operator()<Id>();
+        }
+    };
+    return [&]<int... Id>(std::integer_sequence<int, Id...>) {
+        return std::array { or_null.template operator()<Id>()... };
+    }(std::make_integer_sequence<int, std::size(weight_layouts)>{});
 }
 
 /// `exact` has the same lanes.
 template <class Bytes>
 constexpr weight_set make_weight_set(const char* name, const exact_weight_kernels& exact) {
-    return [&]<int... Id>(std::integer_sequence<int, Id...>) -> weight_set {
-        return {
-            name, Bytes::needs, &exact, round_tokens<typename Bytes::isa>, {rounded_tile<Bytes, Id>()...}};
-    }(std::make_integer_sequence<int, std::size(weight_layouts)>{});
+    return {name, Bytes::needs, &exact, round_tokens<typename Bytes::isa>,
+            tiles_for_codes([]<int Id>() { return &rounded_weights<Bytes, Id>::multiply; })};
 }
 
 }  // namespace

@@ -75,8 +75,8 @@ void draw_threads(scenario& s, random_source& random) {
 }
 
 void draw_forcing(scenario& s, random_source& random) {
-    s.forced.route = random.pick(
-        {path::automatic, path::tiny, path::direct, path::stream, path::dot, path::packed, path::packed});
+    s.forced.route = random.pick({path::automatic, path::tiny, path::direct, path::stream, path::dot,
+                                  path::thin, path::packed, path::packed});
     s.forced.sharing = up_to(split::depth, random);
     s.forced.a = up_to(a_access::copied, random);
     s.forced.copy_b = static_cast<std::int8_t>(random.between(-1, 1));

@@ -59,7 +59,8 @@ public:
 
     void add_choices(path& route, split& sharing, a_access& a) {
         add("route", route,
-            {"automatic", "scale", "tiny", "direct", "stream", "dot", "packed", "triangular", "vector"});
+            {"automatic", "scale", "tiny", "direct", "stream", "dot", "thin", "packed", "triangular",
+             "vector"});
         add("split", sharing, {"automatic", "blocks", "shared_b", "depth"});
         add("a_access", a, {"automatic", "in_place", "copied_in_first_tile", "copied"});
     }

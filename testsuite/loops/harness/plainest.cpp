@@ -26,7 +26,8 @@ scenario plainest(scenario s, const detail::plan& how) {
                 .no_dot = how.route != path::dot};
     }
     // Thin products go to another kernel unless this one is insisted on.
-    if (f.route == path::packed && multiplies_bf16_pairs(s)) kept.route = path::packed;
+    if ((f.route == path::packed || f.route == path::thin) && multiplies_bf16_pairs(s))
+        kept.route = path::packed;
     if (s.portable && !s.is_triangular()) {
         s.a = s.b = s.c = {};
         s.blocks = {};

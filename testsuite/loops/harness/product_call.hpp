@@ -125,7 +125,7 @@ public:
 private:
     detail::operand prepacked(detail::operand source, detail::strided<const T> stored) {
         point_at(source, stored);
-        const detail::prepacker whole(source, tuning_.methods_for(source.type, source.type), tuning_);
+        const detail::prepacker whole(source, tuning_.methods_for(source.type, source.type).first(), tuning_);
         const std::size_t bytes = (whole.bytes() + 63) / 64 * 64;
         guarded_buffer& storage = panels_.emplace(bytes);
         const detail::operand packed = whole.pack_into(storage.end() - bytes, packed_);

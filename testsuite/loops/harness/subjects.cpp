@@ -15,7 +15,7 @@ namespace {
 
 void add_subjects(std::vector<subject>& all, origin source, std::span<const detail::method* const> methods) {
     for (const detail::method* by : methods)
-        if (detail::is_runnable(by->needs))
+        if (detail::is_usable(by->needs))
             all.push_back({static_cast<element>(by->a.type.id), source, by->name, by->mr, by->nr, by,
                            detail::offers_of(*by)});
 }
@@ -36,11 +36,15 @@ const detail::config_row& general_row() {
 
 detail::config config_of(const detail::config_row& row) {
     using enum cpu_features;
-    const cpu_features features = detail::is_runnable(row.needs)
-                                      ? detail::host_cpu().features
-                                      : row.needs | avx512_vnni | avx512_bf16 | neon_dot;
+    const bool runs = detail::is_runnable(row.needs);
+    const cpu_features extensions =
+        detail::includes(row.needs, neon) ? neon_dot | neon_i8mm | neon_bf16 : avx512_vnni | avx512_bf16;
     constexpr detail::cache_sizes usual = {32 << 10, 1 << 20, 32 << 20};
-    return detail::make_config(row, features, row.caches.l2 > 0 ? row.caches : usual);
+    detail::config tuning =
+        detail::make_config(row, runs ? detail::host_cpu().features : row.needs | extensions,
+                            row.caches.l2 > 0 ? row.caches : usual);
+    if (runs) tuning.asks_for = detail::is_granted;
+    return tuning;
 }
 
 /// Each is at an end of its range, near its default, or as it was.
@@ -95,6 +99,10 @@ detail::tuned_method method_of(const scenario& s) {
 
 bool multiplies_bf16_pairs(const scenario& s) {
     return s.type == element::bf16 && method_of(s).by->order == detail::sum_order::own;
+}
+
+bool rounds_to_odd(const scenario& s) {
+    return detail::includes(method_of(s).by->needs, cpu_features::neon_bf16);
 }
 
 }  // namespace pentad::test

@@ -19,6 +19,9 @@ struct subject {
     const detail::method* by;
     detail::offered_tiles offers;
 
+    /// Narrow types need no tile of their own for it.
+    bool has_tiny_path() const { return offers.tiny || (base().is_low_precision() && by->enter == nullptr); }
+
     /// The plainest scenario that runs this kernel.
     scenario base() const { return {.type = type, .kernel = name}; }
 };
@@ -36,5 +39,8 @@ detail::tuned_method method_of(const scenario& s);
 /// Whether the kernel multiplies pairs of bfloat16 in one instruction. That has its own summation order,
 /// flushes subnormals, ignores the rounding mode and raises no flags.
 bool multiplies_bf16_pairs(const scenario& s);
+
+/// Whether it also errs by twice as much.
+bool rounds_to_odd(const scenario& s);
 
 }  // namespace pentad::test
