@@ -72,7 +72,7 @@ struct method {
     int mr = 0, nr = 0;
     int lanes = 1;  // rows of a tile in one register
     method_input a = {}, b = {};
-    thin_input thin = {};
+    thin_input thin = {}, thin_for_columns = {};  // the latter for `thin_by_columns`
     sum_order order = sum_order::fused_chain;
 
     /// What the planner compares: real multiply-adds, and the time of `enter` and `leave` together. A method
@@ -123,7 +123,7 @@ struct tile_set {
     /// Any m and n, with A and B both running along k >= `lanes`, and any strides in C. An `ahead` says that
     /// A is far away.
     unpacked dot = nullptr;
-    /// Any m, and up to `thin.most_cols` columns, for an A whose rows are contiguous, whose columns are, or
+    /// Any m, and up to `most_cols` columns, for an A whose rows are contiguous, whose columns are, or
     /// that is prepacked. The bits are the microkernel's.
     void (*thin_by_rows)(const thin_args<Sum>&) noexcept = nullptr;
     void (*thin_by_columns)(const thin_args<Sum>&) noexcept = nullptr;

@@ -110,6 +110,7 @@ struct thin_args {
     Sum alpha, beta;
     bool a_is_unsigned, b_is_unsigned;
     std::int32_t a_zero, b_zero;  // as the caller gave them
+    Sum* paused;  // for an A with contiguous columns: room for n + 1 columns of m, rounded up to 64
 };
 
 /// c = fma(alpha, sums, beta * c), rounded as the tiles round it, where top <= i - j < bottom.

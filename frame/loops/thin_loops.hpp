@@ -10,7 +10,11 @@ class thin_loops {
 public:
     thin_loops(const job<Sum>& work, arena& memory)
         : work_(work),
-          b_buffer_(memory.take<std::byte>(panel_bytes(work.by().thin.format,
+          by_columns_(work.a.packed == nullptr && work.a.cs != 1),
+          input_(by_columns_ ? work.by().thin_for_columns : work.by().thin),
+          paused_(memory.take<Sum>(
+              by_columns_ ? round_up(work.how.blocks.mc, cache_line) * (work.how.blocks.nc + 1) : 0)),
+          b_buffer_(memory.take<std::byte>(panel_bytes(input_.format,
                                                        round_up(work.how.blocks.nc + 1, work.by().nr),
                                                        std::min(work.k, work.how.k_run)))),
           unit_(work.by()) {}
@@ -20,8 +24,8 @@ public:
         unit_.enter();
         for (const range jc : blocks(task.cols, work_.how.blocks.nc)) {
             for (const range pc : blocks(task.depth, work_.how.k_run)) {
-                work_.by().thin.pack({b_buffer_, b.from(pc.first, jc.first).transposed(), jc.size(),
-                                      pc.size(), b.is_unsigned});
+                input_.pack({b_buffer_, b.from(pc.first, jc.first).transposed(), jc.size(), pc.size(),
+                             b.is_unsigned});
                 for (const range ic : blocks(task.rows, work_.how.blocks.mc)) multiply(task, ic, jc, pc);
             }
         }
@@ -34,8 +38,8 @@ private:
         const operand& a = work_.a;
         const tile_set<Sum>& tiles = work_.tiles();
         const auto tile = a.packed != nullptr ? tiles.thin_by_panels
-                          : a.cs == 1         ? tiles.thin_by_rows
-                                              : tiles.thin_by_columns;
+                          : by_columns_       ? tiles.thin_by_columns
+                                              : tiles.thin_by_rows;
         Sum* const c = task.c_at(rows.first, cols.first);
         tile({.m = rows.size(),
               .n = cols.size(),
@@ -50,7 +54,8 @@ private:
               .a_is_unsigned = a.is_unsigned,
               .b_is_unsigned = work_.b.is_unsigned,
               .a_zero = a.zero_point,
-              .b_zero = work_.b.zero_point});
+              .b_zero = work_.b.zero_point,
+              .paused = paused_});
         if (work_.after != nullptr && depth.last == work_.k) work_.finish(c, task.c.cs, rows, cols, unit_);
     }
 
@@ -62,6 +67,9 @@ private:
     }
 
     const job<Sum>& work_;
+    bool by_columns_;
+    const thin_input& input_;
+    Sum* paused_;
     std::byte* b_buffer_;
     unit_hold unit_;
 };

@@ -25,11 +25,14 @@ inline void block_dot(plan& how, const shape& s) {
     how.blocks.mc = std::min(how.task_m, fitting_in(s, s.side_buffer_bytes(), how.blocks.nc, 4));
 }
 
-/// A is read in long runs, unless it was prepacked in k blocks. A block of C stays in L2 for its epilogue.
+/// Gaps in A halve the speed of memory, so as much of k is taken as leaves B in L2, and as much of m as
+/// leaves C there. A prepacked A comes in k blocks.
 inline void block_thin(plan& how, const shape& s) {
+    const thin_input& input = s.thin_input_against(s.a);
     const index_t kc = how.blocks.kc;
-    how.k_run = s.a.prepacked ? kc : std::max<index_t>(s.t.longest_run_bytes / s.sum_bytes / kc, 1) * kc;
-    how.blocks.nc = even_block(how.task_n, s.tuned.by->thin.most_cols, 1);
+    how.blocks.nc = even_block(how.task_n, input.most_cols, 1);
+    const index_t fitting = s.l2_room / ((how.blocks.nc + s.nr) * input.format.element_bytes);
+    how.k_run = s.a.prepacked ? kc : even_block(s.k, std::max<index_t>(fitting / kc, 1) * kc, kc);
     how.blocks.mc = even_block(how.task_m, fitting_in(s, s.side_buffer_bytes(), how.blocks.nc, s.mr), s.mr);
 }
 

@@ -149,6 +149,7 @@ plan shrunk(plan how) noexcept {
     how.sharing = split::blocks;
     how.task_m = how.blocks.mc = how.by->mr;
     how.task_n = how.blocks.nc = how.by->nr;
+    if (how.route == path::thin) how.k_run = how.blocks.kc;
     return how;
 }
 

@@ -43,8 +43,7 @@ inline bool wide_is_b(const shape& s) { return !s.a.prepacked && (s.b.prepacked 
 
 /// The thin tiles have the microkernel's bits, so this choice may follow the strides.
 inline bool wants_thin(const shape& s) {
-    const thin_input& thin = s.tuned.by->thin;
-    if (thin.pack == nullptr || s.k == 0 || (wide_is_b(s) && !s.may_turn)) return false;
+    if (s.tuned.by->thin.pack == nullptr || s.k == 0 || (wide_is_b(s) && !s.may_turn)) return false;
     const auto& wide = wide_is_b(s) ? s.b : s.a;
     const auto& few = wide_is_b(s) ? s.a : s.b;
     const bool has_tiles = wide.prepacked        ? s.offers().thin_by_panels
@@ -52,7 +51,7 @@ inline bool wants_thin(const shape& s) {
                                                  : wide.stride == 1 && s.offers().thin_by_columns;
     if (!has_tiles) return false;
     if (s.r.forced.route != path::automatic) return s.r.forced.route == path::thin;
-    return few.extent <= thin.most_cols && (s.k >= s.t.thin_min_k || few.extent < s.nr);
+    return few.extent <= s.thin_input_against(wide).most_cols && (s.k >= s.t.thin_min_k || few.extent < s.nr);
 }
 
 /// The tiles run down the columns of C, so other things being equal a row-major C is computed as C' = B' A'.

@@ -44,6 +44,11 @@ struct shape {
     const cache_sizes& caches() const { return r.tuning->caches; }
     index_t side_buffer_bytes() const { return share_of(caches().l2, t.side_buffer_share); }
 
+    /// How the thin tiles would take the other operand, if they read this one.
+    const thin_input& thin_input_against(const factor& x) const {
+        return x.prepacked || x.runs_along_k() ? tuned.by->thin : tuned.by->thin_for_columns;
+    }
+
     const factor& wide() const { return b.extent > a.extent ? b : a; }
     const factor& thin() const { return b.extent > a.extent ? a : b; }
 

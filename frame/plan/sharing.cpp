@@ -96,7 +96,11 @@ void choose_split(plan& how, const shape& s) {
     const bool k_dominates = s.k >= 2 * how.blocks.kc * how.threads &&
                              s.k / s.t.depth_split_ratio >= s.wide().extent &&
                              c_bytes <= s.side_buffer_bytes() && !is_slender;
-    if (can_fold && wants(split::depth, k_dominates)) return split_depth(how, s, c_bytes);
+    // Threads that share the rows of contiguous columns would each read an A that is full of gaps.
+    const bool would_cut_columns = how.route == path::thin && !s.a.runs_along_k() && !s.a.prepacked &&
+                                   s.is_large(s.a) && s.k >= how.blocks.kc * how.threads;
+    if (can_fold && wants(split::depth, k_dominates || would_cut_columns))
+        return split_depth(how, s, c_bytes);
 
     const bool has_steps_to_share =
         !is_bound_by_c(how, s) &&

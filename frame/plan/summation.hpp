@@ -12,9 +12,9 @@ namespace pentad::detail {
 /// Whether a method can read the wide operand where it lies. Only a true matrix has a transposition to go by.
 inline bool spares_packing(const tuned_method& tuned, const problem& p) {
     if (tuned.offers.row_panel) return true;
-    if (p.m() == p.n() || p.k() <= 1 || std::min(p.m(), p.n()) > tuned.by->thin.most_cols) return false;
+    if (p.m() == p.n() || p.k() <= 1) return false;
     const bool runs_along_k = (p.n() > p.m() ? p.b.rs : p.a.cs) == 1;
-    return runs_along_k ? tuned.offers.thin_by_rows : tuned.offers.thin_by_columns;
+    return std::min(p.m(), p.n()) <= (runs_along_k ? tuned.by->thin : tuned.by->thin_for_columns).most_cols;
 }
 
 /// In small fractions of a cycle. A method that must first pass over the wide operand to pack it needs more

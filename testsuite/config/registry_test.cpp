@@ -198,7 +198,7 @@ TEST(Registry, AmxTakesWhatRepaysItsEntryAndItsPadding) {
     EXPECT_EQ(way(int8{}, false, 2048, 2048, 2048), "amx_i8gemm packed");
     EXPECT_EQ(way(int8{}, true, 4096, 8, 4096), "amx_i8gemm thin");
     EXPECT_EQ(way(int8{}, true, 4096, 1, 4096), "avx512_vnni_i8gemm thin");
-    EXPECT_EQ(way(int8{}, false, 4096, 8, 4096), "avx512_vnni_i8gemm thin");
+    EXPECT_EQ(way(int8{}, false, 4096, 4, 4096), "avx512_vnni_i8gemm thin");
     EXPECT_EQ(way(int8{}, true, 16, 16, 16), "avx512_vnni_i8gemm tiny");
     EXPECT_EQ(way(bfloat16{}, true, 128, 128, 64), "amx_bf16gemm packed");
     EXPECT_EQ(way(bfloat16{}, true, 5632, 32, 2048), "amx_bf16gemm thin");

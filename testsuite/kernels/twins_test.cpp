@@ -20,7 +20,8 @@ std::vector<int> outline(const detail::method& by) {
                               by.sums != nullptr,
                               by.entry_cycles,
                               by.least_cols,
-                              by.thin.most_cols};
+                              by.thin.most_cols,
+                              by.thin_for_columns.most_cols};
     for (const detail::method_input& side : {by.a, by.b})
         facts.insert(facts.end(),
                      {side.type.id, side.format.element_bytes, side.format.group, side.format.trailer_bytes,

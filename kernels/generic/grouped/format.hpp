@@ -64,6 +64,8 @@ struct grouped_format {
         using unsigned_halves = vec<std::uint16_t, 2 * lanes>;
         if constexpr (planes == 1) {
             return {bytes};
+        } else if constexpr (IsUnsigned) {
+            return {bytes & 0x00ff00ffU, reg(halves(bytes) >> 8U)};
         } else {
             return {reg(halves(unsigned_halves(bytes) << 8U) >> 8), reg(halves(bytes) >> 8)};
         }

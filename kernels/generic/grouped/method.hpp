@@ -40,7 +40,7 @@ private:
                 a, b, steps / format::depth, next);
             if constexpr (format::has_blocks) blocks_to_columns(sums);
             if constexpr (format::integer) {
-                fold_integers(sums, t, a + steps * mr, b + steps * nr, reinterpret_cast<word*>(c), ldc);
+                fold_tile(sums, t, a + steps * mr, b + steps * nr, reinterpret_cast<word*>(c), ldc);
             } else {
                 tile<widest<typename format::base, float>, vectors, Cols> floats;
                 PENTAD_UNROLL
@@ -69,8 +69,8 @@ private:
     }
 
     template <int Cols>
-    PENTAD_INLINE static void fold_integers(const tile<words, vectors, Cols>& sums, const tile_args<sum>& t,
-                                            const word* a_sums, const word* b_sums, word* c, index_t ldc) {
+    PENTAD_INLINE static void fold_tile(const tile<words, vectors, Cols>& sums, const tile_args<sum>& t,
+                                        const word* a_sums, const word* b_sums, word* c, index_t ldc) {
         const zero_points zero = {static_cast<word>(t.a_zero) + (format::a_is_unsigned ? 128 : 0),
                                   static_cast<word>(t.b_zero), static_cast<word>(t.k)};
         const bool adds = t.beta != 0;
@@ -102,14 +102,20 @@ constexpr auto make_grouped_method(const char* name) {
                  .order = G::integer ? sum_order::exact : sum_order::own,
                  .macs_per_cycle = multiply_add_units * G::lanes * G::group / G::planes};
     tile_set<sum_t<T>> tiles{.run = &grouped<Dot>::run};
-    if constexpr (G::integer) facts.sums = &integer_sum_kernels<typename G::base>;
+    if constexpr (G::integer) {
+        facts.sums = &integer_sum_kernels<typename G::base>;
+        tiles.fold = &fold_integers<typename G::base>;
+    }
     if constexpr (G::planes > 1) {
         facts.a.pack_as_is = &a_packer::pack_as_is;
         facts.a.format_as_is = a_packer::as_is_format;
         facts.a.widen = &a_packer::finish;
     }
     if constexpr (grouped<Dot>::has_thin_tiles) {
-        facts.thin = {thin_columns<Dot>::layout, &thin_columns<Dot>::pack, thin_columns<Dot>::most};
+        using columns = thin_columns<Dot>;
+        facts.thin = {columns::layout, &columns::template pack<false>, columns::most};
+        // That tile loads and stores its sums for each group of k.
+        facts.thin_for_columns = {columns::layout, &columns::template pack<true>, columns::most / 3};
         tiles.thin_by_rows = &thin_tiles<Dot>::by_rows;
         tiles.thin_by_columns = &thin_tiles<Dot>::by_columns;
         tiles.thin_by_panels = &thin_tiles<Dot>::by_panels;

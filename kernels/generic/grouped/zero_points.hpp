@@ -17,8 +17,8 @@ struct zero_points {
 struct raw_sums {
     const std::uint32_t* products;
     index_t ld, m, n;
-    const std::uint32_t* of_rows;  // not read unless B has a zero point
-    const std::uint32_t* of_columns;
+    const std::uint32_t* of_rows;     // not read unless B has a zero point
+    const std::uint32_t* of_columns;  // nor this unless A has one
 };
 
 template <class Isa>
@@ -26,7 +26,7 @@ void fold_raw_sums(std::int32_t* c, index_t ldc, bool adds, const raw_sums& sums
     const auto [products, ld, m, n, of_rows, of_columns] = sums;
     for (index_t j = 0; j < n; ++j, c += ldc) {
         const std::uint32_t* const column = products + j * ld;
-        const std::uint32_t by_column = zero.of_column(of_columns[j]);
+        const std::uint32_t by_column = zero.a != 0 ? zero.of_column(of_columns[j]) : 0;
         index_t i = 0;
         const auto in_steps = [&, m = m,
                                of_rows = of_rows]<class Words>(Words /*step*/) PENTAD_INLINE_LAMBDA {
@@ -41,6 +41,13 @@ void fold_raw_sums(std::int32_t* c, index_t ldc, bool adds, const raw_sums& sums
         in_steps(vec<std::uint32_t, 4>{});
         in_steps(std::uint32_t{});
     }
+}
+
+/// For sums that have met their zero points already.
+template <class Isa>
+void fold_integers(const fold_args<std::int32_t>& f) {
+    const auto* const sums = reinterpret_cast<const std::uint32_t*>(f.sums);
+    fold_raw_sums<Isa>(f.c, f.ldc, f.beta != 0, {sums, f.ld, f.m, f.n, nullptr, nullptr}, {});
 }
 
 }  // namespace

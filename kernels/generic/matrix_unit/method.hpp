@@ -171,6 +171,8 @@ template <class Unit, class T>
 constexpr typed_method<sum_t<T>> make_unit_method(const char* name) {
     using K = on_unit<Unit, T>;
     using packer = typename K::packer;
+    tile_set<sum_t<T>> tiles{.run = &K::run, .thin_by_rows = &K::thin};
+    if constexpr (packer::integer) tiles.fold = &fold_integers<typename Unit::dot::isa>;
     return make_method<T, T, sum_t<T>>({.name = name,
                                         .needs = Unit::needs,
                                         .mr = K::side,
@@ -186,7 +188,7 @@ constexpr typed_method<sum_t<T>> make_unit_method(const char* name) {
                                         .blocks = {.mc = 512, .kc = 2048 / sizeof(T)},
                                         .enter = &K::enter,
                                         .leave = &leave_unit<Unit>},
-                                       {.run = &K::run, .thin_by_rows = &K::thin});
+                                       tiles);
 }
 
 }  // namespace
