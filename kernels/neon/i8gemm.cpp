@@ -30,8 +30,8 @@ struct multiply_and_add_pairs {
     /// A tile repeats this for each use of a factor, and the compiler keeps one.
     template <class Words>
     PENTAD_INLINE static Words first_pairs_first(Words x) {
-        const auto pairs = vec<std::uint16_t, 8>(x);
-        return Words(__builtin_shufflevector(pairs, pairs, 0, 2, 4, 6, 1, 3, 5, 7));
+        return Words(
+            vqtbl1q_u8(uint8x16_t(x), uint8x16_t{0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15}));
     }
 };
 

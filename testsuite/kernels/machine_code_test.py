@@ -16,7 +16,10 @@ MODELS = {
     "avx512": ["znver4", "sapphirerapids", "skylake-avx512"],
     "avx512_vnni": ["znver4", "sapphirerapids"],
     "avx512_bf16": ["znver4", "sapphirerapids"],
+    "avx_vnni": ["alderlake"],
     "neon": ["neoverse-n1", "neoverse-v2"],
+    "neon_i8mm": ["neoverse-v1", "neoverse-v2", "neoverse-n2"],
+    "neon_bf16": ["neoverse-v1", "neoverse-v2", "neoverse-n2"],
     "neon_dot": ["neoverse-n1", "neoverse-v2"],
 }
 # A loop may take this much longer than its arithmetic alone. Where a multiply-add is two instructions, the
@@ -28,7 +31,8 @@ MICROKERNEL = re.compile(r"::microkernel<|::grouped<.*>::run\(")
 BORROWS_A_MICROKERNEL = {
     f"{isa}_{narrow}gemm.cpp.o" for isa in ("avx2", "avx512", "neon") for narrow in ("bf16", "f16")
 }
-ARITHMETIC = re.compile(r"(vfmadd|vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot)")
+THIN_TILE = re.compile(r"::(add_dots|add_panels)<")
+ARITHMETIC = re.compile(r"(vfmadd|({vex}\s*)?vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot|(s|bf)mmla|smull|sadalp)")
 BRANCH = re.compile(r"(j[a-z]+|b|b\.\w+|[ct]bn?z|ret\w*|call\w*|bl)\s")
 VECTOR_ON_STACK = re.compile(r"(?=.*(%[xyz]mm|\b[qdv]\d))(?=.*(\(%r[sb]p\)|\[sp\b))")
 WEAK_SYMBOL = re.compile(r"^\w+ [WwVvu] (?!DW\.ref\.)(.*)", re.MULTILINE)
@@ -46,18 +50,18 @@ def output_of(*command, text=None):
 
 
 @functools.cache
-def kernel_files(library):
+def kernel_files(library, kind="gemm"):
     """The disassembly of each file that defines a kernel. Names and addresses repeat between them."""
     listing = output_of(tool("llvm-objdump"), "-d", "-C", "--no-show-raw-insn", library)
     parts = re.split(r"^.*\((.*)\):\s+file format .*$", listing, flags=re.MULTILINE)
-    return {Path(file).name: text for file, text in zip(parts[1::2], parts[2::2]) if "gemm" in file}
+    return {Path(file).name: text for file, text in zip(parts[1::2], parts[2::2]) if kind in file}
 
 
-def microkernels(listing):
-    """Each microkernel's instructions by address. The compiler may have split one into parts."""
+def microkernels(listing, wanted=MICROKERNEL):
+    """Each such function's instructions by address. The compiler may have split one into parts."""
     kernels = {}
     for name, body in re.findall(r"^[0-9a-f]+ <(.*)>:\n((?:.+\n)+)", listing, re.MULTILINE):
-        if MICROKERNEL.search(name) and "lambda" not in name:
+        if wanted.search(name) and "lambda" not in name:
             lines = re.findall(r"^\s*([0-9a-f]+):\s+(.*?)\s*(?:<.*|# .*|//.*)?$", body, re.MULTILINE)
             short = re.sub(r"void |pentad::|kernels::|\(anonymous namespace\)::", "", name).split("(")[0]
             kernels.setdefault(short, {}).update((int(address, 16), text) for address, text in lines)
@@ -94,7 +98,7 @@ def cycles(loop, model):
 
 class MachineCode(unittest.TestCase):
     def each_k_loop(self):
-        self.assertEqual(set(LIBRARIES) - set(MODELS) - {"avx_vnni"}, {"portable"},
+        self.assertEqual(set(LIBRARIES) - set(MODELS) - {"amx"}, {"portable"},
                          "every instruction set with a microkernel needs a model")
         if len(LIBRARIES) == 1:
             self.skipTest("this build has no vector kernels")
@@ -131,14 +135,62 @@ class MachineCode(unittest.TestCase):
             with self.subTest(isa=isa, kernel=name):
                 self.assertEqual([line for line in loop if VECTOR_ON_STACK.match(line)], [])
 
+    def test_thin_tiles_do_not_spill(self):
+        checked = 0
+        for isa in sorted(set(LIBRARIES) & set(MODELS)):
+            for listing in kernel_files(LIBRARIES[isa], "i8gemm").values():
+                for name, code in microkernels(listing, THIN_TILE).items():
+                    for loop in k_loops(code):
+                        checked += 1
+                        with self.subTest(isa=isa, kernel=name):
+                            self.assertEqual([line for line in loop if VECTOR_ON_STACK.match(line)], [])
+        if len(LIBRARIES) == 1:
+            self.skipTest("this build has no vector kernels")
+        self.assertGreater(checked, 0)
+
     def test_k_loops_are_bound_by_their_arithmetic(self):
         for isa, name, loop in self.each_k_loop():
             for model in MODELS[isa]:
                 whole, bound = cycles(loop, model), cycles(arithmetic_of(loop), model)
                 print(f"{isa:12}{name:44}{model:16}{whole:7.1f} cycles, arithmetic alone {bound:5.1f}")
-                slack = UNFUSED_SLACK if any(line.startswith("vpmaddwd") for line in loop) else SLACK
+                slack = UNFUSED_SLACK if any(line.startswith(("vpmaddwd", "smull")) for line in loop) else SLACK
                 with self.subTest(isa=isa, kernel=name, model=model):
                     self.assertLessEqual(whole, slack * bound)
+
+
+@unittest.skipUnless("amx" in LIBRARIES, "this build has no AMX kernels")
+class TileInstructions(unittest.TestCase):
+    """The twin runs the kernels' source. These check what it cannot: the instructions that took its place."""
+
+    def functions(self, kind):
+        (listing,) = kernel_files(LIBRARIES["amx"], kind).values()
+        return [list(code.values()) for code in microkernels(listing, re.compile("")).values()]
+
+    def test_each_file_has_its_products_with_their_tiles_in_order(self):
+        products = {"i8gemm": {"tdpbssd", "tdpbsud", "tdpbusd", "tdpbuud"}, "bf16gemm": {"tdpbf16ps"},
+                    "weights": {"tdpbsud"}}
+        others = {"sttilecfg", "ldtilecfg", "tilerelease", "tilezero", "tileloadd", "tilestored"}
+        for kind, wanted in products.items():
+            lines = [line for code in self.functions(kind) for line in code if re.match(r"tdp|\w*tile", line)]
+            with self.subTest(kind):
+                self.assertEqual({line.split()[0] for line in lines}, wanted | others)
+                for product in (line for line in lines if line.startswith("tdp")):
+                    self.assertRegex(product, r"%tmm[67], %tmm[45], %tmm[0-3]$", "groups, rows and then sums")
+
+    def test_gemm_loads_a_constant_configuration_of_whole_tiles(self):
+        whole_tiles = bytes([1] + [0] * 15 + [64, 0] * 8 + [0] * 16 + [16] * 8 + [0] * 8)
+        dump = output_of(tool("llvm-objdump"), "-s", "-j", ".rodata", LIBRARIES["amx"])
+        constants = bytes.fromhex("".join(re.findall(r"^ [0-9a-f]{4,} (.{35})", dump, re.MULTILINE)))
+        self.assertEqual(constants.count(whole_tiles), 2)
+
+    def test_weights_store_their_configuration_before_they_load_it(self):
+        tiles = [code for code in self.functions("weights") if any(line.startswith("tdp") for line in code)]
+        self.assertGreater(len(tiles), 10)
+        for code in tiles:
+            configures = next(i for i, line in enumerate(code) if line.startswith("ldtilecfg"))
+            # The count of tokens is the only shape that is not constant. Three tiles have each half of it.
+            row_counts = [line for line in code[:configures] if re.match(r"mov[bw]\s+%\w+, .*\(%r[sb]p\)", line)]
+            self.assertGreaterEqual(len(row_counts), 2, "\n".join(code[:configures]))
 
 
 if __name__ == "__main__":

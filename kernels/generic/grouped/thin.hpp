@@ -126,7 +126,7 @@ private:
 
     template <int Cols>
     [[gnu::noinline]] static void add_dots(const row_block& block, reader b, word* raw, stream_ahead ahead) {
-        constexpr int height = registers == 16 && Cols > 2 ? 2 : streams;
+        constexpr int height = registers == 16 && Cols * format::planes > 2 ? 2 : streams;
         const reg flips = block.flips;
         const index_t whole = block.whole;
         for (index_t turn = 0; turn < block.count * (streams / height); ++turn) {
@@ -134,11 +134,12 @@ private:
             const index_t first = turn % (streams / height) * height;
             auto sums = tile<words, height, Cols>::zero();
             const auto add_step = [&](index_t p, const auto& address_of) PENTAD_INLINE_LAMBDA {
-                factor x[height];
-                PENTAD_UNROLL
-                for (int s = 0; s < height; ++s) x[s] = factor_of_a(read_as<reg>(address_of(s)) ^ flips);
                 const reader here = b.past_vectors(p);
-                add_products(sums, x, [&](int j) PENTAD_INLINE_LAMBDA { return here.vector_at(j); });
+                add_products(
+                    sums,
+                    [&](int s)
+                        PENTAD_INLINE_LAMBDA { return factor_of_a(read_as<reg>(address_of(s)) ^ flips); },
+                    [&](int j) PENTAD_INLINE_LAMBDA { return here.vector_at(j); });
             };
             const std::byte* row[height];
             PENTAD_UNROLL
@@ -162,15 +163,24 @@ private:
         }
     }
 
+    /// The side with fewer factors stays in registers while the other passes.
     template <int MV, int Cols>
-    PENTAD_INLINE static void add_products(tile<words, MV, Cols>& sums, const factor (&x)[MV],
-                                           const auto& b_of) {
+    PENTAD_INLINE static void add_products(tile<words, MV, Cols>& sums, const auto& a_of, const auto& b_of) {
+        constexpr bool holds_b = Cols <= MV;
+        constexpr int held_count = holds_b ? Cols : MV;
+        factor held[held_count];
         PENTAD_UNROLL
-        for (int j = 0; j < Cols; ++j) {
-            const factor y = b_of(j);
+        for (int h = 0; h < held_count; ++h) held[h] = holds_b ? b_of(h) : a_of(h);
+        PENTAD_UNROLL
+        for (int turn = 0; turn < (holds_b ? MV : Cols); ++turn) {
+            const factor passing = holds_b ? a_of(turn) : b_of(turn);
             PENTAD_UNROLL
-            for (int i = 0; i < MV; ++i) sums.col[j].v[i] = format::add_product(sums.col[j].v[i], x[i], y);
-            sums.col[j].keep();
+            for (int h = 0; h < held_count; ++h) {
+                reg& sum = holds_b ? sums.col[h].v[turn] : sums.col[turn].v[h];
+                sum = holds_b ? format::add_product(sum, passing, held[h])
+                              : format::add_product(sum, held[h], passing);
+                words::keep(sum);
+            }
         }
     }
 
@@ -206,14 +216,12 @@ private:
             const reader here = b.past(p);
             PENTAD_UNROLL
             for (int s = 0; s < Panels; ++s) {
-                factor x[Dot::vectors];
-                PENTAD_UNROLL
-                for (int i = 0; i < Dot::vectors; ++i) {
+                const auto a_of = [&](int i) PENTAD_INLINE_LAMBDA {
                     const std::byte* const from = a[s] + p * mr + i * bytes;
                     if (i * bytes % line_bytes == 0) prefetch(from + (Panels > 2 ? 1 : 2) * bytes_ahead);
-                    x[i] = factor_of_a(read_as<reg>(from));
-                }
-                add_products(sums[s], x, [&](int j) PENTAD_INLINE_LAMBDA { return here.word_at(j); });
+                    return factor_of_a(read_as<reg>(from));
+                };
+                add_products(sums[s], a_of, [&](int j) PENTAD_INLINE_LAMBDA { return here.word_at(j); });
             }
         }
         PENTAD_UNROLL
