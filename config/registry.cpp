@@ -104,6 +104,10 @@ void check_descriptor(const gemm_kernel<T>& kernel) {
     if (std::min({kernel.blocks.mc, kernel.blocks.kc, kernel.blocks.nc}) < 0) {
         throw config_error(cause::invalid_value, subject + " has a negative blocksize");
     }
+    // It is alone in its list, so there is no other to fall back on.
+    if (is_runnable(kernel.needs) && !is_granted(kernel.needs))
+        throw config_error(cause::missing_feature,
+                           subject + " needs amx, which the system refuses this process");
     // A kernel that uses a later member must not run as if it had left that out.
     if (std::ranges::any_of(kernel.reserved.zeros, [](std::uint64_t word) { return word != 0; })) {
         throw config_error(cause::invalid_value,

@@ -27,6 +27,9 @@ kernel_choice::kernel_choice(const std::string& name_or_path) {
             if (kernel->a.type != detail::type_of<T>) continue;
             names += join(' ', kernel->name);
             if (kernel->name != name_or_path) continue;
+            if (detail::is_runnable(kernel->needs) && !detail::is_granted(kernel->needs))
+                throw input_error(name_or_path +
+                                  " needs a matrix unit, which the system refuses this process");
             const bool is_usual = kernel == usual.first<T>().by;
             where_ = detail::make_context(is_usual ? usual : detail::with_method(usual, *kernel));
             types_ = {type};

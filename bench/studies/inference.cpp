@@ -65,6 +65,17 @@ std::vector<shape> large_layers(element type) {
             layer(type, "TN", 2048, 2048, 2048)};
 }
 
+/// The weights are twice the size of L3.
+std::vector<shape> few_tokens(element type, index_t element_bytes) {
+    constexpr index_t inputs = 4096;
+    const index_t outputs =
+        std::max<index_t>(4096, 2 * detail::host_topology().caches.l3 / element_bytes / inputs);
+    std::vector<shape> shapes;
+    for (const char* flags : {"TN", "NN"})
+        for (const index_t tokens : {1, 2, 4}) shapes.push_back(layer(type, flags, outputs, tokens, inputs));
+    return shapes;
+}
+
 }  // namespace
 
 void study_batches(table& results, const study_options& wanted) {
@@ -111,14 +122,11 @@ void study_bf16(table& results, const study_options& wanted) {
 }
 
 void study_bf16_tokens(table& results, const study_options& wanted) {
-    // Even in bfloat16, the weights are twice the size of L3.
-    constexpr index_t inputs = 4096;
-    const index_t outputs = std::max<index_t>(4096, detail::host_topology().caches.l3 / inputs);
-    std::vector<shape> shapes;
-    for (const char* flags : {"TN", "NN"})
-        for (const index_t tokens : {1, 2, 4})
-            shapes.push_back(layer(element::bf16, flags, outputs, tokens, inputs));
-    race_sgemm(results, shapes, {.peers = {}, .how = wanted.how});
+    race_sgemm(results, few_tokens(element::bf16, 2), {.peers = {}, .how = wanted.how});
+}
+
+void study_int8_tokens(table& results, const study_options& wanted) {
+    race_sgemm(results, few_tokens(element::i8, 1), {.peers = {}, .how = wanted.how});
 }
 
 }  // namespace pentad::bench

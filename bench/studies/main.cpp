@@ -21,6 +21,7 @@ constexpr std::array<study, 10> studies{{
     {"prepacked", "Prepacked weights against plain sgemm", study_prepacked},
     {"epilogue", "A fused bias and ReLU against the plain product", study_epilogue},
     {"int8", "int8 against Pentad's sgemm", study_int8},
+    {"int8-tokens", "int8 against sgemm: few tokens, weights larger than L3", study_int8_tokens},
     {"bf16", "bfloat16 against Pentad's sgemm", study_bf16},
     {"bf16-tokens", "bfloat16 against sgemm: few tokens, weights larger than L3", study_bf16_tokens},
     {"weights", "Linear layers of 4096 x 4096 against sgemm, from memory", study_weights},

@@ -32,6 +32,7 @@ void study_batches(table& results, const study_options& wanted);
 void study_prepacked(table& results, const study_options& wanted);
 void study_epilogue(table& results, const study_options& wanted);
 void study_int8(table& results, const study_options& wanted);
+void study_int8_tokens(table& results, const study_options& wanted);
 void study_bf16(table& results, const study_options& wanted);
 void study_bf16_tokens(table& results, const study_options& wanted);
 void study_weights(table& results, const study_options& wanted);

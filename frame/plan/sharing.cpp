@@ -90,7 +90,7 @@ void choose_split(plan& how, const shape& s) {
     };
     const index_t c_bytes = s.c_bytes(s.a.extent, s.b.extent);
     const bool can_fold = s.offers().fold && s.stores_sums && s.a.contiguous_in_c() && s.k > how.blocks.kc &&
-                          c_bytes <= s.caches().l2;
+                          c_bytes <= s.caches().l2 && s.wide().extent == capped(s.wide().extent);
     // A slender C is cheaper to cut along its length, as only the thin operand is then read twice.
     const bool is_slender = s.wide().extent / how.threads >= s.t.slender * std::max(s.thin().extent, s.mr);
     const bool k_dominates = s.k >= 2 * how.blocks.kc * how.threads &&

@@ -5,12 +5,14 @@
 
 #include <cstring>
 
+#include "bench/check/product_checker.hpp"
 #include "config/registry.hpp"
 #include "frame/loops/engine.hpp"
 #include "kernels/catalog.hpp"
 #include "testsuite/kernels/software_unit.hpp"
 #include "testsuite/kernels/twins.hpp"
 #include "testsuite/loops/harness/subjects.hpp"
+#include "testsuite/support/effort.hpp"
 
 namespace pentad::test {
 namespace {
@@ -128,6 +130,20 @@ TEST_F(matrix_unit, is_asked_for_at_first_need_and_may_be_refused) {
         EXPECT_EQ(&tuning.first_permitted(list), &list.entries[grants ? 0 : 1]);
         EXPECT_EQ(software_unit::products_so_far() > before, grants);
     }
+}
+
+TEST_F(matrix_unit, passes_the_commands_check_of_thin_tiles_unless_it_is_wrong) {
+    if (effort() < 1) GTEST_SKIP() << "the check has a time limit, and is for a full run";
+    EXPECT_FALSE(bench::check_thin_tiles(*on_unit));
+    static const auto right = detail::tiles_of<std::int32_t>(*on_unit).thin_by_rows;
+    detail::typed_method<std::int32_t> wrong =
+        static_cast<const detail::typed_method<std::int32_t>&>(*on_unit);
+    wrong.tiles.thin_by_rows = [](const detail::thin_args<std::int32_t>& given) noexcept {
+        detail::thin_args<std::int32_t> t = given;
+        t.a_is_unsigned = false;
+        right(t);
+    };
+    EXPECT_EQ(bench::check_thin_tiles(wrong).value_or(bench::kernel_fault{}).rule, "thin");
 }
 
 TEST_F(matrix_unit, twin_catches_a_kernel_with_a_wrong_tile_shape) {

@@ -15,7 +15,7 @@ engine_test = executable('engine_test',
   'harness/fields.cpp', 'harness/main.cpp', 'harness/workspace.cpp', '../support/effort.cpp',
   cpp_args: harness_args,
   link_with: [harness_lib, twins_lib],
-  dependencies: [gtest_dep, support_dep, engine_dep, blis_dep],
+  dependencies: [gtest_dep, support_dep, checker_dep, engine_dep, blis_dep],
   override_options: test_options)
 
 efforts = {'none': '1', 'thread': '0.05'}

@@ -151,6 +151,14 @@ TEST(plan, splits_k_when_c_is_small) {
     });
 }
 
+TEST(plan, splits_k_only_where_c_fits_a_cache) {
+    for (const index_t m : {100'000, 1 << 24}) {
+        const scenario s =
+            made_valid({.type = element::i8, .caches = {.l2 = 2 << 20}, .m = m, .k = 100'000, .threads = 8});
+        EXPECT_EQ(plan_of(s).sharing == split::depth, m == 100'000) << story(s, plan_of(s));
+    }
+}
+
 TEST(plan, leaves_small_problems_to_one_thread) {
     for (const operation op : {operation::gemm, operation::syrk, operation::trsm})
         for_each_row_and_machine({.op = op, .m = 16, .n = 16, .k = 16},

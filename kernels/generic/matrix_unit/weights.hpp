@@ -57,7 +57,7 @@ private:
     PENTAD_INLINE static void add_blocks(const weight_tile& t, const coded_panels& w, index_t first,
                                          index_t count, float* sums) {
         typename D::words codes[few_blocks][groups * steps];
-        for (index_t i = 0; i < count; ++i) R::decode(w, first + i, codes[i]);
+        for (index_t i = 0; i < count; ++i) R::decode(w, first + i, R::bytes_ahead, codes[i]);
 
         const rounded_block* const x = static_cast<const rounded_block*>(t.prepared) + first * t.tokens;
         typename D::integers dots[few_blocks * groups][strip_tokens];

@@ -66,11 +66,14 @@ struct rounded_weights {
 
     static constexpr int groups = weight_block / D::layout.group;
     static constexpr int steps = D::layout.group / 4;
+    /// Whole bytes pass so fast that lines from further ahead would crowd out those that are due.
+    static constexpr int bytes_ahead = D::layout.bits == 8 ? 1024 : 2560;
 
-    static void multiply(const weight_tile& t) noexcept { t.tokens == 1 ? sweep<true>(t) : sweep<false>(t); }
+    static void multiply(const weight_tile& t) noexcept { t.tokens == 1 ? sweep_one_token(t) : sweep(t); }
 
-    PENTAD_INLINE static void decode(const coded_panels& w, index_t block, words (&codes)[groups * steps]) {
-        D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, bytes_ahead);
+    PENTAD_INLINE static void decode(const coded_panels& w, index_t block, int ahead,
+                                     words (&codes)[groups * steps]) {
+        D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, ahead);
         PENTAD_UNROLL
         for (unsigned step = 0; step < groups * steps; ++step)
             codes[step] = D::template codes<shift>(w.codes + block * D::block_bytes, step);
@@ -114,40 +117,56 @@ struct rounded_weights {
 
 private:
     static constexpr int shift = D::largest_code > 127 && !Bytes::takes_unsigned ? 128 : 0;
-    /// Whole bytes pass so fast that lines from further ahead would crowd out those that are due.
-    static constexpr int bytes_ahead = D::layout.bits == 8 ? 1024 : 2560;
     static constexpr int offset = D::layout.offset - shift;
+
+    /// Decodes a block into registers, and calls use(add), where add(sums, first) adds it for some tokens.
+    PENTAD_INLINE static void with_block(const coded_panels& w, index_t block, const rounded_block* x,
+                                         int ahead, const auto& use) {
+        words codes[groups * steps];
+        decode(w, block, ahead, codes);
+        typename D::scales by[groups];
+        read_scales(w, block, by);
+        use([&](auto& some, index_t token) PENTAD_INLINE_LAMBDA {
+            add_scaled(some, by, x + token, [&](auto& dots, int group) PENTAD_INLINE_LAMBDA {
+                Bytes::template add_dots<D::largest_code, steps>(dots, codes, x + token, group * steps);
+            });
+        });
+    }
 
     /// A block of codes stays in registers for all the tokens, whose sums wait in L1. So the decoding is
     /// shared, one tile serves any number of tokens, and none depends on the others.
-    template <bool OneToken>
     [[gnu::noinline]] static void sweep(const weight_tile& shared) {
         const weight_tile t = shared;  // a copy, which no store can change
-        const index_t tokens = OneToken ? 1 : t.tokens;
-        if constexpr (!OneToken) clear_sums<V>(t);
+        clear_sums<V>(t);
         coded_panels w = t.w;
         for (float* sums = t.sums; sums != t.sums + t.panels * V::lanes; sums += V::lanes, w = w.from(1)) {
-            reg only_sums[1] = {};
-            const rounded_block* x = static_cast<const rounded_block*>(t.prepared) + t.first * tokens;
-            for (index_t block = t.first; block < t.last; ++block) {
-                words codes[groups * steps];
-                decode(w, block, codes);
-                typename D::scales by[groups];
-                read_scales(w, block, by);
-                const auto add_block = [&](auto& some, index_t token) PENTAD_INLINE_LAMBDA {
-                    add_scaled(some, by, x + token, [&](auto& dots, int group) PENTAD_INLINE_LAMBDA {
-                        Bytes::template add_dots<D::largest_code, steps>(dots, codes, x + token,
-                                                                         group * steps);
-                    });
-                };
-                if constexpr (OneToken) {
-                    add_block(only_sums, 0);
-                } else {
-                    for_each_few_tokens<V, 4>(tokens, sums, add_block);
-                }
-                x += tokens;
+            const rounded_block* x = static_cast<const rounded_block*>(t.prepared) + t.first * t.tokens;
+            for (index_t block = t.first; block < t.last; ++block, x += t.tokens) {
+                with_block(w, block, x, bytes_ahead, [&](const auto& add) PENTAD_INLINE_LAMBDA {
+                    for_each_few_tokens<V, 4>(t.tokens, sums, add);
+                });
             }
-            if constexpr (OneToken) V::store(sums, only_sums[0]);
+        }
+    }
+
+    /// Memory delivers more to two streams than to one, so a panel from each half of the strip shares the
+    /// token.
+    [[gnu::noinline]] static void sweep_one_token(const weight_tile& shared) {
+        constexpr int ahead_in_each = 1536;
+        const weight_tile t = shared;
+        const auto* const x = static_cast<const rounded_block*>(t.prepared);
+        const index_t half = (t.panels + 1) / 2;
+        for (index_t first = 0; first < half; ++first) {
+            const index_t panels[] = {first, smaller(first + half, t.panels - 1)};
+            const coded_panels w[] = {t.w.from(panels[0]), t.w.from(panels[1])};
+            reg sums[2][1] = {};
+            for (index_t block = t.first; block < t.last; ++block) {
+                PENTAD_UNROLL
+                for (int s = 0; s < 2; ++s)
+                    with_block(w[s], block, x + block, ahead_in_each,
+                               [&](const auto& add) PENTAD_INLINE_LAMBDA { add(sums[s], 0); });
+            }
+            for (int s = 0; s < 2; ++s) V::store(t.sums + panels[s] * V::lanes, sums[s][0]);
         }
     }
 };

@@ -1,7 +1,6 @@
 #include "testsuite/loops/harness/oracles.hpp"
 
 #include "testsuite/loops/harness/circumstances.hpp"
-#include "testsuite/loops/harness/subjects.hpp"
 #include "testsuite/loops/harness/values.hpp"
 #include "testsuite/support/model.hpp"
 #include "testsuite/support/reference.hpp"
@@ -76,7 +75,7 @@ std::string check_with_oracles(const scenario& s, const detail::plan& how, bool 
     }
     const dense<T> seen_a = conjugated(a, s.conj_a), seen_b = conjugated(b, s.conj_b);
     const check_options options = {s.updates_triangle() ? s.triangle() : part::whole, s.has_real_diagonal(),
-                                   s.mode != rounding::nearest || rounds_to_odd(s)};
+                                   s.mode != rounding::nearest};
     std::string fault =
         check_product(value_of<T>(s.alpha), seen_a, seen_b, value_of<T>(s.beta), before, after, options);
     if (fault.empty() && (s.portable || (fused && how.route != path::dot && how.route != path::vector)))

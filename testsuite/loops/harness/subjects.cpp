@@ -101,8 +101,4 @@ bool multiplies_bf16_pairs(const scenario& s) {
     return s.type == element::bf16 && method_of(s).by->order == detail::sum_order::own;
 }
 
-bool rounds_to_odd(const scenario& s) {
-    return detail::includes(method_of(s).by->needs, cpu_features::neon_bf16);
-}
-
 }  // namespace pentad::test

@@ -40,7 +40,4 @@ detail::tuned_method method_of(const scenario& s);
 /// flushes subnormals, ignores the rounding mode and raises no flags.
 bool multiplies_bf16_pairs(const scenario& s);
 
-/// Whether it also errs by twice as much.
-bool rounds_to_odd(const scenario& s);
-
 }  // namespace pentad::test
