@@ -16,7 +16,7 @@ struct study {
     void (*run)(table&, const study_options&);
 };
 
-constexpr std::array<study, 10> studies{{
+constexpr std::array<study, 11> studies{{
     {"batches", "Batches of 1,000 small products (OpenBLAS in a loop)", study_batches},
     {"prepacked", "Prepacked weights against plain sgemm", study_prepacked},
     {"epilogue", "A fused bias and ReLU against the plain product", study_epilogue},
