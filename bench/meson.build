@@ -71,6 +71,19 @@ if wants_benchmarks.allowed() and json_dep.found() and xml_dep.found()
     override_options: ['optimization=1'])
 endif
 
+model_lib = static_library('pentad_model', 'model/play.cpp', 'model/server.cpp', 'model/task_time.cpp',
+  'model/traffic.cpp',
+  include_directories: internal_includes,
+  override_options: ['optimization=1'],
+  build_by_default: false)
+model_program = []
+if studies.length() > 0
+  model_program += executable('pentad-model', 'model/main.cpp',
+    link_with: model_lib,
+    dependencies: workbench_dep,
+    override_options: ['optimization=0'])
+endif
+
 executable('pentad-microbenchmarks', 'microbenchmarks.cpp',
   dependencies: [engine_dep, dependency('benchmark', required: wants_benchmarks, disabler: true)],
   override_options: ['optimization=1'])

@@ -90,6 +90,8 @@ constexpr named_threshold every_threshold[] = {
     {"cut_column_cost", &thresholds::cut_column_cost, 0, count},
     {"short_k", &thresholds::short_k, 0, count},
     {"depth_split_ratio", &thresholds::depth_split_ratio, 1, factor},
+    {"folded_sum_cost", &thresholds::folded_sum_cost, 0, factor},
+    {"shared_b_min_cols", &thresholds::shared_b_min_cols, 0, count},
     {"shared_b_min_panels", &thresholds::shared_b_min_panels, 1, factor},
     {"ample_panels", &thresholds::ample_panels, 0, count},
 };

@@ -44,6 +44,8 @@ public:
         found.cores = cores_.add(cpu.core);
         found.l3_groups = std::min(groups_.add(cpu.last_cache), UINT8_MAX + 1);
         found.l3_group_of_cpu[number] = static_cast<std::uint8_t>(groups_.count - 1);
+        found.usable_nodes = std::min(nodes_.add(cpu.node), UINT8_MAX + 1);
+        found.node_of_cpu[number] = static_cast<std::uint8_t>(nodes_.count - 1);
         found.caches.l1 = std::max(found.caches.l1, cpu.caches.l1);
         found.caches.l2 = std::max(found.caches.l2, cpu.caches.l2);
         found.caches.l3 = std::max(found.caches.l3, cpu.caches.l3);
@@ -53,7 +55,7 @@ public:
 
 private:
     const os::cpu_set& mask_;
-    run_counter cores_, groups_;
+    run_counter cores_, groups_, nodes_;
 };
 
 /// A null description means this machine.
@@ -66,6 +68,7 @@ std::optional<topology> surveyed_topology(const char* description, const os::cpu
     return sum.found;
 }
 
+constinit topology host;
 constinit std::atomic<bool> loaded{false};
 constinit std::atomic<int> loading_process{0};
 
@@ -83,7 +86,6 @@ const topology& provisional_topology() {
 }  // namespace
 
 const topology& host_topology() noexcept {
-    static constinit topology host;
     if (loaded.load(std::memory_order_acquire)) return host;
 
     const os::fork_delay no_fork;  // hwloc opens plugins
@@ -99,6 +101,10 @@ const topology& host_topology() noexcept {
     host = found ? *found : flat_topology(mask);
     loaded.store(true, std::memory_order_release);
     return host;
+}
+
+const topology* loaded_topology() noexcept {
+    return loaded.load(std::memory_order_acquire) ? &host : nullptr;
 }
 
 cache_sizes host_caches() noexcept {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <string_view>
 
 #include "os/memory.hpp"
 
@@ -27,11 +28,21 @@ surveyed_cpu describe(hwloc_topology_t machine, hwloc_obj_t cpu) {
     hwloc_obj_t l2 = above(HWLOC_OBJ_L2CACHE);
     const int sharers =
         l2 != nullptr ? hwloc_get_nbobjs_inside_cpuset_by_type(machine, l2->cpuset, HWLOC_OBJ_CORE) : 1;
+    hwloc_obj_t node = cpu;
+    while (node->memory_arity == 0 && node->parent != nullptr) node = node->parent;
+    hwloc_obj_t last_cache = above(HWLOC_OBJ_L3CACHE, above(HWLOC_OBJ_PACKAGE, hwloc_get_root_obj(machine)));
     return {.number = static_cast<int>(cpu->os_index),
             .core = above(HWLOC_OBJ_CORE, cpu),
-            .last_cache = above(HWLOC_OBJ_L3CACHE, above(HWLOC_OBJ_PACKAGE, hwloc_get_root_obj(machine))),
+            .last_cache = node->depth > last_cache->depth ? node : last_cache,
+            .node = node,
             .caches = {bytes(HWLOC_OBJ_L1CACHE), bytes(HWLOC_OBJ_L2CACHE) / std::max(sharers, 1),
                        bytes(HWLOC_OBJ_L3CACHE)}};
+}
+
+bool take_description(hwloc_topology_t machine, const char* description) {
+    const auto set = std::string_view(description).ends_with(".xml") ? hwloc_topology_set_xml
+                                                                     : hwloc_topology_set_synthetic;
+    return set(machine, description) == 0;
 }
 
 /// A chroot or a sandbox may lack it.
@@ -62,7 +73,7 @@ std::optional<int> survey_machine(const char* description, cpu_visitor& visitor)
 #endif
     std::optional<int> numa_nodes;
     if (hwloc_topology_set_flags(machine, flags) == 0 &&
-        (description == nullptr || hwloc_topology_set_synthetic(machine, description) == 0) &&
+        (description == nullptr || take_description(machine, description)) &&
         hwloc_topology_load(machine) == 0) {
         for (hwloc_obj_t cpu = hwloc_get_obj_by_type(machine, HWLOC_OBJ_PU, 0); cpu != nullptr;
              cpu = cpu->next_cousin) {

@@ -10,7 +10,8 @@ namespace pentad::os {
 struct surveyed_cpu {
     int number;
     const void* core;        // equal for the CPUs of one core
-    const void* last_cache;  // likewise for an L3, or for a socket that has none
+    const void* last_cache;  // likewise for an L3, a socket that has none, or one node's part of either
+    const void* node;        // and for a NUMA node
     cache_bytes caches;
 };
 
@@ -24,8 +25,8 @@ protected:
 };
 
 /// Shows every CPU of the container to `visitor`, and returns the number of NUMA nodes. `description` is a
-/// made-up machine in hwloc's notation, or null for this one. Empty on failure, when memory is short, and in
-/// a build without hwloc.
+/// made-up machine in hwloc's notation, the path of an `.xml` file from lstopo, or null for this one. Empty
+/// on failure, when memory is short, and in a build without hwloc.
 ///
 /// It takes milliseconds, may open plugins, and may raise floating-point exceptions.
 std::optional<int> survey_machine(const char* description, cpu_visitor& visitor) noexcept;

@@ -1,7 +1,5 @@
 #include "frame/factor/panels.hpp"
 
-#include <memory>
-
 #include "frame/runtime/task_list.hpp"
 #include "frame/runtime/team.hpp"
 #include "frame/runtime/workspace.hpp"
@@ -53,7 +51,8 @@ bool panel_cuts::suit_overlap(int threads) const {
 
 void run_panels(const panel_cuts& cuts, panel_steps& steps, int threads, executor* on) noexcept {
     const bool overlaps = threads > 1 && cuts.suit_overlap(threads);
-    const workspace memory = overlaps ? workspace(threads * sizeof(task_list::seat)) : workspace();
+    const workspace memory =
+        overlaps ? workspace(task_list::marks_for(threads) * sizeof(task_list::mark)) : workspace();
     if (memory.data() == nullptr) return run_in_order(cuts, steps);
     if (!steps.factorise(cuts.first(), false, 0)) return;
 
@@ -61,16 +60,15 @@ void run_panels(const panel_cuts& cuts, panel_steps& steps, int threads, executo
     const auto following = [&](const round& r) { return round(cuts, r.next, r.end_task(), threads); };
     round last = opening;
     while (!last.next.cols.empty()) last = following(last);
-    auto* const seats = reinterpret_cast<task_list::seat*>(memory.data());
-    std::uninitialized_default_construct_n(seats, threads);
-    task_list tasks(last.end_task(), std::span(seats, threads));
+    task_list tasks(last.end_task(), threads, memory.data());
     // Updates by earlier panels still finish, so that what is left behind does not depend on the threads.
     std::atomic<index_t> failed_panel = INT64_MAX;
 
     auto member_work = [&](int member) {
         round before;
         round now = opening;
-        for (index_t task = 0; (task = tasks.claim(member)) >= 0;) {
+        task_list::cursor mine(tasks, member);
+        for (index_t task = 0; (task = mine.claim()) >= 0;) {
             while (task >= now.end_task()) before = now, now = following(now);
             const range cols = now.cols_of(task);
             if (cols.empty()) continue;

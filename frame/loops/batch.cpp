@@ -6,9 +6,9 @@
 #include "frame/loops/prepack.hpp"
 #include "frame/loops/serial.hpp"
 #include "frame/plan/sharing.hpp"
+#include "frame/runtime/member_memory.hpp"
 #include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
-#include "frame/runtime/workspace.hpp"
 #include "frame/vectors/crew.hpp"
 
 namespace pentad::detail {
@@ -142,7 +142,7 @@ void run_tiny_items(const job<Sum>& work, const batch& items, range numbers, nex
 template <class Sum>
 void run_items(job<Sum>& work, const untyped_job& first, const batch& items, range numbers,
                next_problem& hints, std::byte* memory) {
-    const block_grid grid = work.grid();
+    const block_schedule grid(work.how, work.extents());
     index_t block = 0;
     compute_regions(work, memory, true, [&](region<Sum>& next) {
         if (block == grid.size()) block = 0, ++numbers.first;
@@ -151,7 +151,7 @@ void run_items(job<Sum>& work, const untyped_job& first, const batch& items, ran
         work.a.data = a, work.b.data = b, work.output.data = c;
         if (work.c.data != nullptr) work.c.data = work.output.template as<Sum>().data;
         if (block == 0) hints.look_past(numbers.first);
-        next = work.block_of_c(grid, block++);
+        next = work.part_of_c(grid[block++]);
         return true;
     });
 }
@@ -168,22 +168,24 @@ bool run_across(const problem& p, const plan& how, const config& tuning, executo
 
     const int team = how.threads;
     const index_t own_bytes = how.route == path::tiny ? 0 : bytes_per_thread(first);
-    const workspace memory = own_bytes > 0 ? workspace(own_bytes * team) : workspace();
-    if (own_bytes > 0 && memory.data() == nullptr) return false;
+    const member_memory memory(own_bytes, team);
+    if (memory.is_missing()) return false;
 
     const index_t share =
         ceil_div(items.count, team == 1 || how.brief ? team : team * tuning.planner.tasks_per_thread);
     task_shares tasks(ceil_div(items.count, share), team);
-    auto member_work = [&](int member) {
+    const auto work_in = [&](int member, std::byte* buffers) {
         job<Sum> work = first;
         next_problem hints(work, first, items);
         task_shares::cursor mine(tasks, member);
         for (index_t claimed = 0; (claimed = mine.claim()) >= 0;) {
             const range numbers = range{0, items.count}.block(claimed, share);
-            how.route == path::tiny
-                ? run_tiny_items(work, items, numbers, hints)
-                : run_items(work, first, items, numbers, hints, memory.data() + member * own_bytes);
+            how.route == path::tiny ? run_tiny_items(work, items, numbers, hints)
+                                    : run_items(work, first, items, numbers, hints, buffers);
         }
+    };
+    auto member_work = [&](int member) {
+        memory.lend_to(member, [&](std::byte* buffers) { work_in(member, buffers); });
     };
     run_team(team, threads, how.brief, member_work);
     return true;

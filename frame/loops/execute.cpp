@@ -1,17 +1,14 @@
 // Carries out a plan: finds a workspace, and hands the tasks to threads.
-#include <memory>
-
 #include "frame/loops/engine.hpp"
 #include "frame/loops/matrix_vector.hpp"
 #include "frame/loops/serial.hpp"
 #include "frame/loops/shared_b.hpp"
-#include "frame/loops/staging.hpp"
+#include "frame/loops/split_depth.hpp"
 #include "frame/loops/tiny_copies.hpp"
 #include "frame/loops/triangular.hpp"
-#include "frame/runtime/task_list.hpp"
+#include "frame/runtime/member_memory.hpp"
 #include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
-#include "frame/runtime/workspace.hpp"
 
 namespace pentad::detail {
 namespace {
@@ -21,20 +18,20 @@ template <class Sum>
 bool run_blocks(const job<Sum>& work, executor* threads, bool from_reserve) {
     const plan& how = work.how;
     const index_t own_bytes = bytes_per_thread(work);
-    workspace memory;
-    if (own_bytes > 0) {
-        memory = from_reserve ? workspace::reserve() : workspace(own_bytes * how.threads);
-        if (memory.data() == nullptr) return false;
-    }
+    const member_memory memory =
+        from_reserve ? member_memory::from_reserve(own_bytes) : member_memory(own_bytes, how.threads);
+    if (memory.is_missing()) return false;
 
-    const block_grid grid = work.grid();
-    task_shares tasks(grid.size(), how.threads);
+    const block_schedule schedule(how, work.extents());
+    task_shares tasks(schedule.size(), how.threads);
     auto member_work = [&](int member) {
-        task_shares::cursor mine(tasks, member);
-        compute_regions(work, memory.data() + member * own_bytes, false, [&](region<Sum>& task) {
-            const index_t number = mine.claim();
-            if (number >= 0) task = work.block_of_c(grid, number);
-            return number >= 0;
+        memory.lend_to(member, [&](std::byte* buffers) {
+            task_shares::cursor mine(tasks, member);
+            compute_regions(work, buffers, false, [&](region<Sum>& next) {
+                const index_t number = mine.claim();
+                if (number >= 0) next = work.part_of_c(schedule[number]);
+                return number >= 0;
+            });
         });
     };
     if (how.threads == 1) {
@@ -42,52 +39,6 @@ bool run_blocks(const job<Sum>& work, executor* threads, bool from_reserve) {
     } else {
         run_team(how.threads, threads, how.brief, member_work);
     }
-    return true;
-}
-
-/// Each task computes the sums of a few k blocks apart from C, and folds them in when its turn comes.
-template <class Sum>
-bool run_depth(const job<Sum>& work, executor* threads) {
-    const plan& how = work.how;
-    job<Sum> apart = work;
-    apart.alpha = apart.beta = Sum{1};
-    apart.after = nullptr;
-    apart.output.hermitian = false;  // a complex alpha has yet to meet the imaginary part
-
-    const index_t ld = padded_stride<Sum>(work.m);
-    const index_t block_size = ld * work.n;
-    const index_t sums_bytes = how.task_k / how.blocks.kc * block_size * index_t{sizeof(Sum)};
-    const index_t own_bytes = sums_bytes + bytes_per_thread(apart);
-    const workspace memory((own_bytes + sizeof(task_list::seat)) * how.threads);
-    if (memory.data() == nullptr) return false;
-    auto* const seats = reinterpret_cast<task_list::seat*>(memory.data() + own_bytes * how.threads);
-    std::uninitialized_default_construct_n(seats, how.threads);
-    task_list tasks(ceil_div(work.k, how.task_k), std::span(seats, how.threads));
-
-    auto member_work = [&](int member) {
-        std::byte* const own = memory.data() + member * own_bytes;
-        for (index_t number = 0; (number = tasks.claim(member)) >= 0;) {
-            const blocks k_blocks(range{0, work.k}.block(number, how.task_k), how.blocks.kc);
-            auto* sums = reinterpret_cast<Sum*>(own);
-            compute_regions(apart, own + sums_bytes, true, [&, rest = k_blocks](region<Sum>& task) mutable {
-                if (!(rest != nullptr)) return false;
-                clear_for_sums(sums, block_size);
-                task = {{0, work.m}, {0, work.n}, *rest, {sums, 1, ld}};
-                ++rest, sums += block_size;
-                return true;
-            });
-            tasks.wait_through(number - 1);
-            sums = reinterpret_cast<Sum*>(own);
-            for (const range depth : k_blocks) {
-                fold_updated(work, work.c, {sums, 1, ld}, {0, work.m}, {0, work.n},
-                             work.beta_at(depth.first));
-                if (work.after != nullptr && depth.last == work.k)
-                    work.finish(work.c.data, work.c.cs, {0, work.m}, {0, work.n});
-                sums += block_size;
-            }
-        }
-    };
-    run_team(how.threads, threads, how.brief, member_work);
     return true;
 }
 
@@ -118,7 +69,7 @@ void run_unblocked(const problem& given, const plan& how) {
 template <class Sum>
 bool run(const job<Sum>& work, executor* threads) {
     if (work.how.sharing == split::shared_b) return run_with_shared_b(work, threads);
-    if (work.how.sharing == split::depth) return run_depth(work, threads);
+    if (work.how.sharing == split::depth) return depth_split<Sum>(work).run(threads);
     return run_blocks(work, threads, false);
 }
 

@@ -8,8 +8,7 @@
 #include <cstddef>
 
 #include "frame/plan/caches.hpp"
-#include "frame/plan/plan.hpp"
-#include "frame/plan/range.hpp"
+#include "frame/plan/schedule.hpp"
 #include "kernels/unit_hold.hpp"
 
 namespace pentad::detail {
@@ -48,13 +47,6 @@ struct region {
     Sum* c_at(index_t i, index_t j) const { return c.at(i - rows.first, j - cols.first); }
 };
 
-/// How many independent blocks C is cut into.
-struct block_grid {
-    index_t down, across;
-
-    index_t size() const { return down * across; }
-};
-
 /// All of a job that does not depend on the type of its sums.
 struct untyped_job {
     const problem& given;
@@ -86,7 +78,7 @@ struct untyped_job {
     }
 
     const method& by() const { return *how.by; }
-    block_grid grid() const { return {ceil_div(m, how.task_m), ceil_div(n, how.task_n)}; }
+    product_extents extents() const { return {m, n, k, updated}; }
     index_t longest_k_block() const { return std::min(k, how.blocks.kc); }
 
     /// The rows that are to be updated in at least one of these columns.
@@ -149,16 +141,7 @@ struct job : untyped_job {
         return {rows, cols, {0, k}, c.data == nullptr ? c : c.from(rows.first, cols.first)};
     }
 
-    /// The largest blocks of a triangle go first.
-    region<Sum> block_of_c(block_grid cuts, index_t number) const {
-        // Strips of a triangle pair off, long with short, so that equal shares of the numbers are equal work.
-        if (updated != part::whole && std::min(cuts.down, cuts.across) == 1)
-            number = from_both_ends(number, cuts.size());
-        const index_t i = number % cuts.down;
-        const index_t j = number / cuts.down;
-        return part_of_c(range{0, m}.block(updated == part::lower ? cuts.down - 1 - i : i, how.task_m),
-                         range{0, n}.block(updated == part::upper ? cuts.across - 1 - j : j, how.task_n));
-    }
+    region<Sum> part_of_c(const task& block) const { return part_of_c(block.rows, block.cols); }
 
     /// Beta applies with the first k block only.
     Sum beta_at(index_t depth) const { return depth == 0 ? beta : Sum{1}; }

@@ -145,7 +145,7 @@ plan make_plan(const problem& p, const resources& r) noexcept {
 }
 
 plan shrunk(plan how) noexcept {
-    how.threads = how.teams = 1;
+    how.threads = how.teams = how.teams_down = 1;
     how.sharing = split::blocks;
     how.task_m = how.blocks.mc = how.by->mr;
     how.task_n = how.blocks.nc = how.by->nr;

@@ -32,7 +32,7 @@ enum class split : std::uint8_t {
     automatic,  // only in a `forcing`
     blocks,     // independent blocks of C
     shared_b,   // the five loops, with each packed B shared by the threads of one L3
-    depth,      // k blocks in parallel, folded in order
+    depth,      // k blocks in parallel, folded in order; a large C is cut into blocks too
 };
 
 /// How the direct and stream paths get at a row panel of A.
@@ -71,7 +71,8 @@ struct plan {
     bool brief = false;      // over sooner than a sleeping thread wakes
     split sharing = split::blocks;
     int threads = 1;
-    int teams = 1;  // shared_b: groups of threads, each with its own B
+    int teams = 1;       // shared_b: groups of threads, each with its own B and its own part of C
+    int teams_down = 1;  // how many of those lie one above the other
 
     blocksizes blocks = {};
     index_t k_run = 0;   // stream: columns of A read side by side; thin: rows of B packed at once

@@ -1,6 +1,7 @@
 #include "frame/plan/sharing.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace pentad::detail {
 namespace {
@@ -34,48 +35,117 @@ index_t tasks_for(const plan& how, const shape& s) {
     return how.threads * std::clamp<index_t>(affordable, s.triangle ? 2 : 1, most);
 }
 
-/// Each task reads its own rows of A and columns of B, so the best grid has the squarest blocks.
-void split_into_blocks(plan& how, const shape& s) {
-    const index_t tasks = tasks_for(how, s);
+struct block {
+    index_t m, n;
+};
+
+/// Of the grids with at most `tasks` blocks, that with the cheapest ones. Each task reads its own rows of A
+/// and columns of B, so the squarest are. A prime count gets the best grid just below it, unless strips are
+/// better.
+block best_block(const plan& how, const shape& s, index_t tasks, index_t unit) {
     const bool copies_a =
         how.route != path::packed && how.route != path::thin && (!s.a.contiguous() || s.leaves_l1(s.a));
     const index_t row_cost = copies_a ? s.t.copied_row_cost : s.t.row_cost_in_place;
     const index_t column_cost =
         s.t.column_cost_in_place +
         (is_bound_by_c(how, s) ? s.t.cut_column_cost : s.t.shared_line_cost) / std::max<index_t>(s.k, 1);
+    const auto with_rows_cut = [&](index_t down) -> block {
+        return {std::min(s.a.extent, round_up(ceil_div(s.a.extent, down), unit)),
+                std::min(s.b.extent, round_up(ceil_div(s.b.extent, tasks / down), s.nr))};
+    };
     // A coarse grid cuts a triangle into blocks that cannot be shared evenly.
-    const bool needs_strips =
-        s.triangle && tasks <= 4 * s.t.tasks_per_thread && s.a.extent >= 2 * tasks * s.mr;
-    index_t best = INT64_MAX;
-    for (index_t down = 1; down <= tasks; ++down) {
-        if (tasks % down != 0 || (needs_strips && down != (how.route == path::packed ? 1 : tasks))) continue;
-        const index_t m = std::min(s.a.extent, round_up(ceil_div(s.a.extent, down), row_unit(how, s)));
-        const index_t n = std::min(s.b.extent, round_up(ceil_div(s.b.extent, tasks / down), s.nr));
-        // C is in memory, so this product cannot overflow.
-        const index_t cost = (m + column_cost) * (n + row_cost);
-        if (cost < best) best = cost, how.task_m = m, how.task_n = n;
+    if (s.triangle && tasks <= 4 * s.t.tasks_per_thread && s.a.extent >= 2 * tasks * s.mr)
+        return with_rows_cut(how.route == path::packed ? 1 : tasks);
+
+    block best = {};
+    index_t least = INT64_MAX;
+    for (index_t fewer = 1; fewer * fewer <= tasks; ++fewer) {
+        for (const index_t down : {fewer, tasks / fewer}) {
+            const block each = with_rows_cut(down);
+            // C is in memory, so this product cannot overflow.
+            const index_t cost = (each.m + column_cost) * (each.n + row_cost);
+            if (cost < least || (cost == least && each.m > best.m)) least = cost, best = each;
+        }
     }
-    const index_t made = ceil_div(s.a.extent, how.task_m) * ceil_div(s.b.extent, how.task_n);
-    how.threads = static_cast<int>(std::min<index_t>(how.threads, made));
+    return best;
 }
 
-/// A task keeps the sums of its k blocks in L2 until its turn comes to fold them.
-void split_depth(plan& how, const shape& s, index_t c_bytes) {
+/// Returns how many there are.
+index_t take_blocks(plan& how, const shape& s, block size) {
+    how.task_m = size.m, how.task_n = size.n;
+    return ceil_div(s.a.extent, size.m) * ceil_div(s.b.extent, size.n);
+}
+
+void limit_threads(plan& how, index_t tasks) {
+    how.threads = static_cast<int>(std::min<index_t>(how.threads, tasks));
+}
+
+void split_into_blocks(plan& how, const shape& s) {
+    limit_threads(how, take_blocks(how, s, best_block(how, s, tasks_for(how, s), row_unit(how, s))));
+}
+
+/// C is cut only as far as keeps a task's sums in L2, or as a short k needs to give every thread a task.
+index_t blocks_for_depth(const plan& how, const shape& s) {
+    return std::max(ceil_div(s.c_bytes(s.a.extent, s.b.extent), s.caches().l2),
+                    how.threads / ceil_div(s.k, how.blocks.kc));
+}
+
+void split_depth(plan& how, const shape& s) {
+    // A task clears whole lines of its sums.
+    const index_t unit = std::lcm(row_unit(how, s), cache_line / s.sum_bytes);
+    const index_t blocks = take_blocks(how, s, best_block(how, s, blocks_for_depth(how, s), unit));
     const index_t k_blocks = ceil_div(s.k, how.blocks.kc);
-    const index_t fitting = std::max<index_t>(s.side_buffer_bytes() / c_bytes, 1);
+    const index_t fitting = std::max<index_t>(s.side_buffer_bytes() / s.c_bytes(how.task_m, how.task_n), 1);
     how.sharing = split::depth;
-    how.task_k = std::min(fitting, ceil_div(k_blocks, tasks_for(how, s))) * how.blocks.kc;
-    how.threads = static_cast<int>(std::min<index_t>(how.threads, ceil_div(s.k, how.task_k)));
+    how.stage_c = how.stage_c || !s.a.contiguous_in_c();
+    how.task_k = std::min(fitting, ceil_div(k_blocks * blocks, tasks_for(how, s))) * how.blocks.kc;
+    limit_threads(how, ceil_div(s.k, how.task_k) * blocks);
+}
+
+/// Whether cutting C for every thread would read A and B again more than folding costs.
+bool folding_pays(const plan& how, const shape& s) {
+    constexpr index_t scale = 16;
+    const auto root = [](index_t x) { return rough_square_root(scale * scale * x); };
+    const index_t m = s.a.extent;
+    const index_t n = s.b.extent;
+    const index_t rereads =
+        (root(how.threads) - root(blocks_for_depth(how, s))) * (m + n) * s.t.copied_row_cost;
+    return s.c_bytes(m, n) <= s.side_buffer_bytes() ||
+           rereads > scale * m * n * s.t.folded_sum_cost / how.blocks.kc;
+}
+
+bool wants_depth(const plan& how, const shape& s) {
+    // Threads that share the rows of contiguous columns would each read an A that is full of gaps.
+    if (how.route == path::thin && !s.a.runs_along_k() && !s.a.prepacked && s.is_large(s.a) &&
+        s.k >= how.blocks.kc * how.threads && blocks_for_depth(how, s) == 1)
+        return true;
+    // A slender C is cheaper to cut along its length, as only the thin operand is then read twice.
+    const bool is_slender = s.wide().extent / how.threads >= s.t.slender * std::max(s.thin().extent, s.mr);
+    return s.k >= 4 * how.blocks.kc && s.k / s.t.depth_split_ratio >= s.wide().extent && !is_slender &&
+           folding_pays(how, s);
+}
+
+/// A team reads its columns of B once, and its rows of A once for each packed panel. The teams of a triangle
+/// lie side by side.
+int best_teams_down(const plan& how, const shape& s) {
+    int best = 1;
+    index_t least = INT64_MAX;
+    for (int down = 1; down <= (s.triangle ? 1 : how.teams); ++down) {
+        if (how.teams % down != 0) continue;
+        const index_t cols = ceil_div(s.b.extent, how.teams / down);
+        const index_t read = ceil_div(s.a.extent, down) * ceil_div(cols, s.tuned.blocks.nc) + cols;
+        if (read < least) least = read, best = down;
+    }
+    return best;
 }
 
 /// Every packed B has several tasks for each thread, so that none waits for the B before it.
 void split_around_shared_b(plan& how, const shape& s) {
-    const index_t m = s.a.extent;
-    const index_t n = s.b.extent;
     how.sharing = split::shared_b;
-    how.teams =
-        static_cast<int>(std::clamp<index_t>(std::min(s.r.l3_groups, how.threads / 2), 1, ceil_div(n, s.nr)));
-    how.blocks.nc = even_block(ceil_div(n, how.teams), s.tuned.blocks.nc, s.nr);
+    how.teams = std::max(std::min(s.r.l3_groups, how.threads / 2), 1);
+    how.teams_down = best_teams_down(how, s);
+    const index_t m = round_up(ceil_div(s.a.extent, how.teams_down), s.mr);
+    how.blocks.nc = even_block(ceil_div(s.b.extent, how.teams / how.teams_down), s.tuned.blocks.nc, s.nr);
     const index_t tasks = s.t.tasks_per_thread * ceil_div(how.threads, how.teams);
     const index_t most_rows = s.tuned.blocks.mc * std::max<index_t>(s.tuned.blocks.kc / s.kc, 1);
     // Below this, columns are split instead.
@@ -84,29 +154,31 @@ void split_around_shared_b(plan& how, const shape& s) {
     how.task_n = round_up(ceil_div(how.blocks.nc, ceil_div(tasks, ceil_div(m, how.task_m))), s.nr);
 }
 
+/// Each task packs its rows of A. Where a panel of B must be cut so finely that this dominates, independent
+/// blocks may pack less, although they pack B too.
+bool packs_less_in_blocks(const plan& shared, const shape& s) {
+    if (shared.task_n >= std::min(shared.blocks.nc, s.t.shared_b_min_cols)) return false;
+    const block own = best_block(shared, s, tasks_for(shared, s), s.mr);
+    return (own.m + own.n) * shared.task_n < own.m * own.n;
+}
+
 void choose_split(plan& how, const shape& s) {
-    const auto wants = [&](split sharing, bool by_default) {
-        return s.r.forced.sharing == split::automatic ? by_default : s.r.forced.sharing == sharing;
-    };
-    const index_t c_bytes = s.c_bytes(s.a.extent, s.b.extent);
-    const bool can_fold = s.offers().fold && s.stores_sums && s.a.contiguous_in_c() && s.k > how.blocks.kc &&
-                          c_bytes <= s.caches().l2 && s.wide().extent == capped(s.wide().extent);
-    // A slender C is cheaper to cut along its length, as only the thin operand is then read twice.
-    const bool is_slender = s.wide().extent / how.threads >= s.t.slender * std::max(s.thin().extent, s.mr);
-    const bool k_dominates = s.k >= 2 * how.blocks.kc * how.threads &&
-                             s.k / s.t.depth_split_ratio >= s.wide().extent &&
-                             c_bytes <= s.side_buffer_bytes() && !is_slender;
-    // Threads that share the rows of contiguous columns would each read an A that is full of gaps.
-    const bool would_cut_columns = how.route == path::thin && !s.a.runs_along_k() && !s.a.prepacked &&
-                                   s.is_large(s.a) && s.k >= how.blocks.kc * how.threads;
-    if (can_fold && wants(split::depth, k_dominates || would_cut_columns))
-        return split_depth(how, s, c_bytes);
+    const split forced = s.r.forced.sharing;
+    const bool is_automatic = forced == split::automatic;
+    const bool can_fold = s.offers().fold && s.k > how.blocks.kc &&
+                          s.wide().extent == capped(s.wide().extent) &&
+                          blocks_for_depth(how, s) <= how.threads;
+    if (can_fold && (is_automatic ? wants_depth(how, s) : forced == split::depth)) return split_depth(how, s);
 
     const bool has_steps_to_share =
         !is_bound_by_c(how, s) &&
         how.cycles >= std::max(2 * s.t.cycles_per_task, s.t.cycles_per_cheap_task * how.threads);
-    const bool can_share_b = how.route == path::packed && !how.stage_c;
-    if (can_share_b && wants(split::shared_b, has_steps_to_share)) return split_around_shared_b(how, s);
+    if (how.route == path::packed && !how.stage_c &&
+        (is_automatic ? has_steps_to_share : forced == split::shared_b)) {
+        plan shared = how;
+        split_around_shared_b(shared, s);
+        if (!is_automatic || !packs_less_in_blocks(shared, s)) return void(how = shared);
+    }
     split_into_blocks(how, s);
 }
 
@@ -136,7 +208,7 @@ void share(plan& how, const shape& s) noexcept {
     how.threads = threads_for(how.cycles, s.r);
     how.brief = is_brief(how.cycles, s.r);
     if (how.threads > 1) choose_split(how, s);
-    if (how.stage_c) limit_staged_block(how, s);
+    if (how.stage_c && how.sharing != split::depth) limit_staged_block(how, s);
 }
 
 }  // namespace pentad::detail

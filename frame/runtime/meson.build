@@ -1,6 +1,7 @@
 runtime_sources = files(
   'cpu_share.cpp',
   'executor_team.cpp',
+  'gate.cpp',
   'placement.cpp',
   'pool.cpp',
   'reserve.cpp',

@@ -42,6 +42,7 @@ void prepare_for_threads() {
     // Should this fail or come too late, a child only loses help: nobody waits for a worker to arrive.
     os::call_in_each_child([] {
         for (worker& each : workers_for(max_thread_count())) each.forget_thread();
+        gate::shut_all();
         owner.store(os::process_id());
     });
     // So the thread_local objects of a program's callbacks end before its earlier static objects do.
@@ -82,36 +83,71 @@ int team_size(int threads, bool on_pool, bool brief) {
 }
 
 void run_on_pool(int threads, bool brief, team_work work, void* state) {
-    assignment job{work, state, 0, threads, os::current_cpu(), read_fp_state().control};
-    std::array<worker*, largest_team - 1> team;  // too large to clear on every call
-    std::size_t helpers = 0;
-
-    enum class waking : std::uint8_t { undecided, yes, no } wakes = brief ? waking::undecided : waking::yes;
-    for (worker& candidate : workers_for(std::max(threads, standing_thread_count()))) {
-        if (candidate.is_dormant()) {
-            if (wakes == waking::undecided) wakes = brief_calls_are_frequent() ? waking::yes : waking::no;
-            if (wakes == waking::no) continue;
-            prepare_for_threads();
-        }
-        if (!candidate.try_reserve()) continue;
-        ++job.member;
-        candidate.offer(job);
-        team[helpers++] = &candidate;
-        if (job.member == threads - 1) break;
-    }
-
+    gate* const own = gate::open(threads, work, state);
+    if (own != nullptr) recruit({own->own_ticket(), {1, threads}, threads, os::current_cpu(), brief});
     work(state, 0);
-
-    std::size_t busy = 0;
-    for (worker* helper : std::span(team).first(helpers)) {
-        if (!helper->try_withdraw()) team[busy++] = helper;
-    }
-    std::uint32_t flags = 0;
-    for (worker* helper : std::span(team).first(busy)) flags |= helper->join(patience(threads));
-    raise_fp_flags(flags);
+    if (own != nullptr) own->close();
 }
 
+/// One thread's offers for one team.
+class recruiter {
+public:
+    explicit recruiter(const invitation& to) : to_(to), wakes_(to.brief ? waking::undecided : waking::yes) {}
+
+    void fill(member_range members) {
+        members.hand_out([&](member_range half) {
+            if (offer(half)) return;
+            is_short = true;
+            // If its first worker is left asleep, those that it would have woken are asleep too.
+            if (wakes_ != waking::no) fill(half.rest());
+        });
+    }
+
+    bool is_short = false;
+
+private:
+    enum class waking : std::uint8_t { undecided, yes, no };
+
+    /// A member has a worker of its own, so that repeated calls find the same threads awake, and a few
+    /// spares.
+    bool offer(member_range half) {
+        to_.members = half;
+        const std::span<worker> pool = workers_for(std::max(to_.threads, standing_thread_count()));
+        for (auto at = static_cast<std::size_t>(half.first - 1); at < pool.size(); at += to_.threads - 1) {
+            if (pool[at].is_dormant()) {
+                if (wakes_ == waking::undecided)
+                    wakes_ = brief_calls_are_frequent() ? waking::yes : waking::no;
+                if (wakes_ == waking::no) return false;
+                prepare_for_threads();
+            }
+            if (pool[at].try_offer(to_)) return true;
+        }
+        return false;
+    }
+
+    invitation to_;
+    waking wakes_;
+};
+
 }  // namespace
+
+void recruit(const invitation& to) noexcept {
+    recruiter offers(to);
+    offers.fill(to.members);
+    // Busy workers may come later, unless the work is too brief to be worth their leaving another team.
+    if (gate* const entered = offers.is_short && !to.brief ? gate::enter(to.ticket) : nullptr) {
+        entered->set_shorthanded(true);
+        entered->leave();
+    }
+}
+
+bool is_called_away(int member) noexcept {
+    if (member == 0 || !gate::any_is_shorthanded()) return false;
+    for (worker& each : workers_for(max_thread_count())) {
+        if (each.is_this_thread()) return each.is_called_away();
+    }
+    return false;
+}
 
 void run_team(int threads, executor* on, bool brief, team_work work, void* state) noexcept {
     threads = team_size(threads, on == nullptr, brief);

@@ -7,6 +7,8 @@
 
 #include <pentad/types.hpp>
 
+#include "frame/runtime/team.hpp"
+
 namespace pentad::detail {
 
 /// Each member starts on a share of its own, and then helps with the others.
@@ -23,10 +25,11 @@ public:
     class cursor {
     public:
         cursor(task_shares& all, int member) noexcept
-            : all_(all), at_(member % all.shares_), left_(all.shares_) {}
+            : all_(all), member_(member), at_(member % all.shares_), left_(all.shares_) {}
 
-        /// Returns -1 when no task is left.
+        /// Returns -1 when no task is left for this member.
         index_t claim() noexcept {
+            if (member_ != 0 && is_called_away(member_)) return -1;
             for (; left_ > 0; --left_, at_ = at_ + 1 == all_.shares_ ? 0 : at_ + 1) {
                 auto& share = all_.share_[at_];
                 const std::atomic_ref next(share.next);
@@ -39,11 +42,12 @@ public:
 
     private:
         task_shares& all_;
-        int at_, left_;
+        int member_, at_, left_;
     };
 
 private:
-    static constexpr int most_shares = 16;
+    /// The caller fills them all in, and each member looks at them all once.
+    static constexpr int most_shares = 64;
 
     struct alignas(64) share {
         index_t next, end;

@@ -26,4 +26,27 @@ void run_team(int threads, executor* on, bool brief, Work& work) noexcept {
         &work);
 }
 
+/// To be asked between tasks. True if another caller has fewer workers than this member's team, so that it
+/// should return from its work. Some thread may later call that again as the same member. Never true for
+/// member 0.
+bool is_called_away(int member) noexcept;
+
+/// Members [first, last) of a team.
+struct member_range {
+    int first, last;
+
+    /// Hands out halves, the largest first: to(half) is for its first member, who hands out the rest of it.
+    /// So neither the offers that one thread makes nor those that lead to it outnumber the logarithm of the
+    /// team.
+    template <class To>
+    void hand_out(const To& to) const {
+        for (int end = last; end > first;) {
+            const int middle = first + (end - first) / 2;
+            to(member_range{middle, end});
+            end = middle;
+        }
+    }
+    member_range rest() const { return {first + 1, last}; }
+};
+
 }  // namespace pentad::detail

@@ -35,46 +35,51 @@ bool worker::try_reserve() noexcept {
     return false;
 }
 
-void worker::offer(const assignment& job) noexcept {
+bool worker::try_offer(const invitation& to) noexcept {
+    if (!try_reserve()) return false;
     // Either this sees that the worker means to sleep, or the worker sees that it is reserved.
     const bool asleep = awake_.load() == 0;
-    job_ = job;
+    // An earlier sender may not yet have restored the affinity, which would then be saved as it is.
+    const bool steers = asleep && !is_steered_.exchange(true);
+    offered_ = to;
     phase_.store(phase::offered, std::memory_order_release);
-    if (asleep) wake(job.callers_cpu);
-}
-
-bool worker::try_withdraw() noexcept {
-    phase expected = phase::offered;
-    return phase_.load(std::memory_order_relaxed) == expected &&
-           phase_.compare_exchange_strong(expected, phase::idle);
-}
-
-std::uint32_t worker::join(microseconds spin_limit) noexcept {
-    const auto is_done = [this] { return phase_.load(std::memory_order_acquire) == phase::done; };
-    if (!spin_until(is_done, spin_limit)) {
-        phase expected = phase::running;
-        phase_.compare_exchange_strong(expected, phase::awaited);
-        while (!is_done()) os::sleep_while(phase_, phase::awaited);
+    if (steers) {
+        steer_away(thread_, os::cpus_of(thread_), to.senders_cpu, [this] { wake(); });
+        is_steered_.store(false);
+    } else if (asleep) {
+        wake();
     }
-    const std::uint32_t flags = fp_flags_;
-    phase_.store(phase::idle, std::memory_order_release);
-    return flags;
+    return true;
+}
+
+bool worker::is_called_away() noexcept {
+    called_away_ = called_away_ || gate::neediest(inside_->visitor_count() - 1) != 0;
+    return called_away_;
 }
 
 void worker::retire() noexcept {
-    phase expected = phase::idle;
-    if (!phase_.compare_exchange_strong(expected, phase::reserved)) return;
-    // Not by `offer`, which may set the affinity of a thread that has ended, and so of this one.
-    job_ = {};
+    // A worker that is late for a call which has ended is idle in a moment. One that is starting a thread may
+    // be waiting for the dynamic linker, so this does not wait for long.
+    constexpr std::chrono::milliseconds longest_wait{200};
+    const auto deadline = steady_clock::now() + longest_wait;
+    for (phase seen = phase::idle; !phase_.compare_exchange_strong(seen, phase::reserved);
+         seen = phase::idle) {
+        if (seen == phase::absent || seen == phase::working || steady_clock::now() > deadline) return;
+        os::yield_cpu();
+    }
+    // Setting the affinity of a thread that has ended would set that of the sender.
+    while (is_steered_.load()) os::yield_cpu();
+    offered_ = {};
     phase_.store(phase::offered);
-    awake_.store(1);
-    os::wake_all(awake_);
+    wake();
     os::join(thread_);
     forget_thread();
 }
 
 void worker::forget_thread() noexcept {
     awake_.store(0);
+    is_steered_.store(false);
+    self_.store({});
     phase_.store(phase::absent);
 }
 
@@ -92,19 +97,21 @@ bool worker::start_thread() noexcept {
     return true;
 }
 
-void worker::wake(int callers_cpu) noexcept {
-    steer_away(thread_, os::cpus_of(thread_), callers_cpu, [this] {
-        awake_.store(1);
-        os::wake_all(awake_);
-    });
+void worker::wake() noexcept {
+    awake_.store(1);
+    os::wake_all(awake_);
 }
 
-bool worker::spin_for_offer(microseconds limit) const noexcept {
+bool worker::spin_for_work(microseconds limit) const noexcept {
     // Between slices, any other thread that wants this CPU gets it.
     constexpr microseconds slice{25};
-    const auto has_offer = [this] { return phase_.load(std::memory_order_relaxed) == phase::offered; };
+    const auto has_work = [this] {
+        return phase_.load(std::memory_order_relaxed) == phase::offered ||
+               (gate::any_is_shorthanded() && gate::neediest(largest_team) != 0);
+    };
+    if (has_work()) return true;
     const auto deadline = steady_clock::now() + limit;
-    while (!spin_until(has_offer, std::min(slice, limit))) {
+    while (!spin_until(has_work, std::min(slice, limit))) {
         if (steady_clock::now() >= deadline) return false;
         os::yield_cpu();
     }
@@ -115,34 +122,54 @@ void worker::sleep() noexcept {
     awake_.store(0);
     const phase seen = phase_.load();
     if (seen == phase::reserved) os::yield_cpu();
-    if (seen == phase::idle || seen == phase::done) {
+    if (seen == phase::idle) {
         while (awake_.load() == 0) os::sleep_while(awake_, 0U);
     }
     awake_.store(1);
 }
 
+int worker::visit(gate::ticket ticket, int wanted_seat) noexcept {
+    gate* const entered = inside_ = ticket != 0 ? gate::enter(ticket) : nullptr;
+    const int threads = entered != nullptr ? entered->inside().threads : 2;
+    if (const int member = entered != nullptr ? entered->take_seat(wanted_seat) : 0; member != 0) {
+        phase_.store(phase::working, std::memory_order_relaxed);
+        called_away_ = false;
+        entered->work_as(member);
+        if (called_away_) entered->give_up_seat(member);
+    }
+    // Before the caller can go on, or its next call would find this worker busy.
+    phase_.store(phase::idle, std::memory_order_release);
+    if (entered != nullptr) entered->leave();
+    return threads;
+}
+
 void worker::serve() noexcept {
     os::name_this_thread("pentad");
+    self_.store(os::this_thread());
     // A worker is often woken too late for one call, in the hope that it will be there for the next.
     microseconds spin_limit = patience(2);
     for (;;) {
-        if (!spin_for_offer(spin_limit)) {
+        if (!spin_for_work(spin_limit)) {
             sleep();
             spin_limit = patience(2);
             continue;
         }
-        phase expected = phase::offered;
-        if (!phase_.compare_exchange_strong(expected, phase::running)) continue;
+        phase seen = phase_.load(std::memory_order_relaxed);
+        if (seen == phase::reserved) os::yield_cpu();
+        if (seen == phase::reserved || !phase_.compare_exchange_strong(seen, phase::arriving)) continue;
+        if (seen == phase::idle) {
+            spin_limit = patience(visit(gate::neediest(largest_team), 0));
+            continue;
+        }
 
-        const assignment job = job_;
-        if (job.work == nullptr) return;
-        write_fp_state({without_traps(job.fp_control), 0});
-        job.work(job.state, job.member);
-        fp_flags_ = read_fp_state().flags;
-        if (phase_.exchange(phase::done) == phase::awaited) os::wake_all(phase_);
-
-        // On the caller's own CPU, sleeping is the way to be moved.
-        spin_limit = os::current_cpu() == job.callers_cpu ? microseconds{0} : patience(job.threads);
+        const invitation to = offered_;
+        if (to.ticket == 0) return;
+        // Outside the gate, so that no caller waits for a thread to be started.
+        if (to.members.last - to.members.first > 1 && gate::is_open(to.ticket))
+            recruit({to.ticket, to.members.rest(), to.threads, os::current_cpu(), to.brief});
+        const int threads = visit(to.ticket, to.members.first);
+        // On the sender's own CPU, sleeping is the way to be moved.
+        spin_limit = os::current_cpu() == to.senders_cpu ? microseconds{0} : patience(threads);
     }
 }
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "frame/runtime/placement.hpp"
 #include "frame/runtime/reserve.hpp"
 #include "frame/runtime/thread_count.hpp"
 #include "os/memory.hpp"
@@ -32,12 +33,24 @@ constexpr unsigned size_class_of(std::size_t bytes) {
     return 4 * doublings + static_cast<unsigned>(steps >> doublings) - 3;
 }
 
-/// An idle block is its address plus its size class, which fits below a page. One word needs no lock, so a
-/// fork can interrupt anything here.
+/// An idle block is its address plus a label, of its node and its size class, which fits below a page. One
+/// word needs no lock, so a fork can interrupt anything here.
 using slot = std::atomic<std::byte*>;
 
-unsigned class_in(const std::byte* idle) {
+constexpr unsigned size_classes = 128;
+static_assert(size_class_of(largest_request) < size_classes && (most_nodes + 1) * size_classes <= page);
+
+unsigned label_in(const std::byte* idle) {
     return static_cast<unsigned>(std::bit_cast<std::uintptr_t>(idle) % page);
+}
+std::size_t bytes_in(const std::byte* idle) { return bytes_of(label_in(idle) % size_classes); }
+
+/// That of the node's smallest blocks.
+unsigned first_label_of(int node) {
+    if (node_count() == 1) return 0;
+    return size_classes * (node == workspace::own_node    ? node_of_this_thread()
+                           : node == workspace::all_nodes ? most_nodes
+                                                          : node);
 }
 
 // Each thread has a shelf of one cache line, which it looks at first, and seldom shares.
@@ -54,15 +67,15 @@ std::span<slot> own_shelf() {
     return std::span(slots).subspan(shelf * shelf_slots, shelf_slots);
 }
 
-/// Takes the smallest block whose class is from `least` to `most`.
+/// Takes the block with the least label from `least` to `most`.
 std::byte* take(std::span<slot> among, unsigned least, unsigned most = page) {
     for (;;) {
         slot* best = nullptr;
         std::byte* block = nullptr;
         for (slot& each : among) {
             std::byte* idle = each.load(std::memory_order_relaxed);
-            if (idle == nullptr || class_in(idle) < least || class_in(idle) > most) continue;
-            if (best != nullptr && class_in(idle) >= class_in(block)) continue;
+            if (idle == nullptr || label_in(idle) < least || label_in(idle) > most) continue;
+            if (best != nullptr && label_in(idle) >= label_in(block)) continue;
             best = &each;
             block = idle;
         }
@@ -82,23 +95,23 @@ bool put(std::span<slot> among, std::byte* idle) {
 
 bool unmap(std::byte* idle) {
     if (idle == nullptr) return false;
-    os::unmap_pages(idle - class_in(idle), bytes_of(class_in(idle)));
-    total_mapped.fetch_sub(bytes_of(class_in(idle)), std::memory_order_relaxed);
+    os::unmap_pages(idle - label_in(idle), bytes_in(idle));
+    total_mapped.fetch_sub(bytes_in(idle), std::memory_order_relaxed);
     return true;
 }
 
 /// For when every idle block is too small.
-std::byte* map(unsigned size_class) {
-    const std::size_t bytes = bytes_of(size_class);
+std::byte* map(unsigned label) {
+    const std::size_t bytes = bytes_of(label % size_classes);
     // The new block can do the job of one that this thread has outgrown.
-    unmap(take(own_shelf(), 0, size_class));
+    unmap(take(own_shelf(), label - label % size_classes, label));
     while (workspace::mapped_bytes() + bytes > workspace::cap_bytes()) {
         if (!unmap(take(slots, 0))) break;
     }
     for (;;) {
         if (std::byte* block = os::map_pages(bytes)) {
             total_mapped.fetch_add(bytes, std::memory_order_relaxed);
-            return block + size_class;
+            return block + label;
         }
         if (!unmap(take(slots, 0))) return nullptr;
     }
@@ -106,15 +119,16 @@ std::byte* map(unsigned size_class) {
 
 }  // namespace
 
-workspace::workspace(std::size_t bytes) noexcept {
+workspace::workspace(std::size_t bytes, int node) noexcept {
     if (bytes > largest_request) return;
-    const unsigned wanted = size_class_of(bytes);
-    std::byte* block = take(own_shelf(), wanted);
-    if (block == nullptr) block = take(slots, wanted);
+    const unsigned first = first_label_of(node);
+    const unsigned wanted = first + size_class_of(bytes);
+    std::byte* block = take(own_shelf(), wanted, first + size_classes - 1);
+    if (block == nullptr) block = take(slots, wanted, first + size_classes - 1);
     if (block == nullptr) block = map(wanted);
     if (block == nullptr) return;
-    size_class_ = class_in(block);
-    data_ = block - size_class_;
+    label_ = label_in(block);
+    data_ = block - label_;
 }
 
 workspace workspace::reserve() noexcept {
@@ -128,18 +142,18 @@ workspace workspace::reserve() noexcept {
 }
 
 workspace::workspace(workspace&& other) noexcept
-    : data_(std::exchange(other.data_, nullptr)), size_class_(other.size_class_) {}
+    : data_(std::exchange(other.data_, nullptr)), label_(other.label_) {}
 
 workspace& workspace::operator=(workspace&& other) noexcept {
     workspace taken(std::move(other));
     std::swap(data_, taken.data_);
-    std::swap(size_class_, taken.size_class_);
+    std::swap(label_, taken.label_);
     return *this;
 }
 
 workspace::~workspace() {
     if (data_ != nullptr && !give_back_reserve(data_)) {
-        std::byte* idle = data_ + size_class_;
+        std::byte* idle = data_ + label_;
         if (mapped_bytes() > cap_bytes() || !(put(own_shelf(), idle) || put(slots, idle))) unmap(idle);
     }
 }

@@ -13,9 +13,13 @@ class workspace {
 public:
     static constexpr std::size_t reserve_bytes = std::size_t{1} << 20U;
 
+    static constexpr int own_node = -1, all_nodes = -2;
+
     workspace() = default;
-    /// Reuses an idle block if one is large enough. `data()` is null if there is no memory to be had.
-    explicit workspace(std::size_t bytes) noexcept;
+    /// Reuses an idle block of that NUMA node, if one is large enough. `data()` is null if there is no memory
+    /// to be had. A page lies where it is first written, so threads of that node should be the ones to write
+    /// it.
+    explicit workspace(std::size_t bytes, int node = own_node) noexcept;
     /// `reserve_bytes` from the static reserve. Waits while another thread holds that, and for memory if this
     /// thread has used it up.
     static workspace reserve() noexcept;
@@ -35,7 +39,7 @@ public:
 
 private:
     std::byte* data_ = nullptr;
-    unsigned size_class_ = 0;
+    unsigned label_ = 0;
 };
 
 }  // namespace pentad::detail

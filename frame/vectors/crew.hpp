@@ -38,9 +38,15 @@ struct crew {
     int threads = 1;
     bool brief = false;
     executor* on = nullptr;
+    index_t shares_each = 1;  // more for a long call, so that a slow core takes less of it
 
     crew(const config& of_call, const plan& how, executor* threads_from) noexcept
-        : tuning(of_call), threads(how.threads), brief(how.brief), on(threads_from) {}
+        : tuning(of_call), threads(how.threads), brief(how.brief), on(threads_from) {
+        const thresholds& t = tuning.planner;
+        if (threads > 1 && !brief)
+            shares_each =
+                std::clamp<index_t>(how.cycles / threads / t.cycles_per_cheap_task, 1, t.tasks_per_thread);
+    }
 
     template <class T>
     const vector_kernels<T>& kernels() const {
@@ -50,11 +56,11 @@ struct crew {
     /// Runs independent tasks.
     void for_each(index_t tasks, callback<index_t> work) const noexcept;
 
-    /// Cuts [0, extent) into a share for each thread, at multiples of `unit`.
+    /// Cuts [0, extent) into a share or a few for each thread, at multiples of `unit`.
     void for_each_share(index_t extent, index_t unit, callback<range> work) const noexcept;
 
-    /// Each task computes a partial result of `bytes`, and this thread folds those in order. So the threads
-    /// have no say in the order of a sum.
+    /// Each task computes a partial result of `bytes`, and one thread at a time folds those in order. So the
+    /// threads have no say in the order of a sum.
     void fold_in_order(index_t tasks, index_t bytes, callback<index_t, void*> compute,
                        callback<index_t, const void*> fold) const noexcept;
 };

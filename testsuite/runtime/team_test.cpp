@@ -49,20 +49,25 @@ std::atomic<int> tasks_of_helpers{0};
 void expect_dependent_tasks_are_right(int threads, executor* on, bool brief = false, index_t count = 60) {
     constexpr index_t lag = 3;
     std::vector<index_t> sums(static_cast<std::size_t>(count));
-    std::array<task_list::seat, team_size> seats;
+    std::array<task_list::mark, task_list::marks_for(team_size)> marks;
     std::array<std::atomic<int>, team_size> arrivals{};
-    task_list tasks(count, std::span(seats).first(static_cast<std::size_t>(threads)));
+    std::array<std::atomic<bool>, team_size> is_inside{};
+    task_list tasks(count, threads, marks.data());
     const pthread_t caller = pthread_self();
     auto work = [&](int member) {
         ASSERT_TRUE(member >= 0 && member < threads);
         EXPECT_EQ(member == 0, pthread_self() == caller);
-        EXPECT_EQ(arrivals.data()[member]++, 0);
-        for (index_t task = 0; (task = tasks.claim(member)) >= 0;) {
+        // A member that was called away may come back.
+        EXPECT_TRUE(arrivals.data()[member]++ == 0 || (on == nullptr && member != 0));
+        EXPECT_FALSE(is_inside.data()[member].exchange(true));
+        task_list::cursor mine(tasks, member);
+        for (index_t task = 0; (task = mine.claim()) >= 0;) {
             if (member != 0) tasks_of_helpers.fetch_add(1, std::memory_order_relaxed);
             tasks.wait_through(task - lag);
             if (task % 23 == 22) usleep(400);  // long enough to send the others to sleep
             sums.data()[task] += 1 + (task >= lag ? sums.data()[task - lag] : 0);
         }
+        is_inside.data()[member] = false;
     };
     run_team(threads, on, brief, work);
     EXPECT_EQ(arrivals[0], 1);

@@ -105,6 +105,8 @@ constexpr auto make_grouped_method(const char* name) {
     if constexpr (G::integer) {
         facts.sums = &integer_sum_kernels<typename G::base>;
         tiles.fold = &fold_integers<typename G::base>;
+    } else {
+        tiles.fold = &fold<typename G::base, float>;
     }
     if constexpr (G::planes > 1) {
         facts.a.pack_as_is = &a_packer::pack_as_is;

@@ -44,6 +44,16 @@ struct on_unit {
         }
     }
 
+    static void fold_apart(const fold_args<sum>& f) {
+        if constexpr (integer) {
+            fold_integers<base>(f);
+        } else if (takes_sums_as_they_are(f.alpha, f.beta)) {
+            copy_columns<base>(f.c, f.ldc, f.sums, f.ld, f.m, f.n);
+        } else {
+            fold<base>(f);
+        }
+    }
+
 private:
     using base = typename Unit::dot::isa;
     static constexpr bool integer = packer::integer;
@@ -57,8 +67,7 @@ private:
 
     static void fold_floats(float* c, index_t ldc, const float* sums, index_t m, index_t n, float alpha,
                             float beta) {
-        if (takes_sums_as_they_are(alpha, beta)) return copy_columns<base>(c, ldc, sums, side, m, n);
-        fold<base, float>({c, ldc, sums, side, m, n, -n, m, alpha, beta});
+        fold_apart({c, ldc, sums, side, m, n, -n, m, alpha, beta});
     }
 
     template <int RowTiles>
@@ -171,8 +180,6 @@ template <class Unit, class T>
 constexpr typed_method<sum_t<T>> make_unit_method(const char* name) {
     using K = on_unit<Unit, T>;
     using packer = typename K::packer;
-    tile_set<sum_t<T>> tiles{.run = &K::run, .thin_by_rows = &K::thin};
-    if constexpr (packer::integer) tiles.fold = &fold_integers<typename Unit::dot::isa>;
     return make_method<T, T, sum_t<T>>({.name = name,
                                         .needs = Unit::needs,
                                         .mr = K::side,
@@ -188,7 +195,7 @@ constexpr typed_method<sum_t<T>> make_unit_method(const char* name) {
                                         .blocks = {.mc = 512, .kc = 2048 / sizeof(T)},
                                         .enter = &K::enter,
                                         .leave = &leave_unit<Unit>},
-                                       tiles);
+                                       {.run = &K::run, .fold = &K::fold_apart, .thin_by_rows = &K::thin});
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ bool take_workspace_overrun() { return overrun.exchange(false); }
 
 namespace pentad::detail {
 
-workspace::workspace(std::size_t bytes) noexcept
+workspace::workspace(std::size_t bytes, int /*node*/) noexcept
     : data_(test::grants(test::workspace_supply::of_this_thread(), bytes) ? test::lend(bytes) : nullptr) {}
 
 workspace workspace::reserve() noexcept {
