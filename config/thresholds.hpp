@@ -157,7 +157,7 @@ struct thresholds {
     /// A sum that is kept apart, and folded in by another thread, takes as long as this many FMAs.
     index_t folded_sum_cost = 64;
     /// A task with fewer columns than this spends much of its time on packing A.
-    index_t shared_b_min_cols = 128;
+    index_t shared_b_min_cols = 512;
     /// A task with fewer row panels than this would stream a shared B from L3 faster than it can be had.
     index_t shared_b_min_panels = 4;
     /// With this many row panels of X each, threads can afford to read the whole triangle separately.

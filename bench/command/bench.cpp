@@ -11,6 +11,7 @@
 #include "bench/shapes/generate.hpp"
 #include "bench/shapes/shape_file.hpp"
 #include "config/cpu.hpp"
+#include "frame/runtime/thread_count.hpp"
 #include "kernels/vector_kernels.hpp"
 
 namespace pentad::bench {
@@ -56,6 +57,10 @@ public:
         const std::vector<std::string> typed = regrouped(wanted.shapes);
         if (!wanted.sweep.empty()) {
             add_sweep(typed, wanted.sweep);
+            return;
+        }
+        if (!wanted.thread_sweep.empty()) {
+            add_thread_sweep(typed, wanted.thread_sweep);
             return;
         }
         for (const std::string& text : typed) add(parse_argument("shape", text, parse_shape));
@@ -107,6 +112,28 @@ private:
         results_.x_name = "n";
         for (const index_t size : parse_argument("--sweep", ranges, sweep_sizes))
             add(parse_argument("shape", replaced(pattern, "@", join(size)), parse_shape), 1, size);
+    }
+
+    void add_thread_sweep(const std::vector<std::string>& typed, const std::string& ranges) {
+        if (typed.size() > 1) throw input_error("--sweep-threads takes one shape");
+        // The default keeps each thread busy for some milliseconds, on a laptop or a server.
+        const index_t size = num_threads() > 16 ? 8000 : 3000;
+        const shape call =
+            parse_argument("shape", typed.empty() ? join("dgemm ", size) : typed.front(), parse_shape);
+        const std::string all = join("1:", num_threads(), ":x1.5,", num_threads());
+        const std::vector<index_t> counts =
+            parse_argument("--sweep-threads",
+                           words_of(ranges) == std::vector<std::string>{"all"} ? all : ranges, sweep_sizes);
+        if (counts.back() > detail::max_thread_count())
+            throw input_error(join("--sweep-threads goes to ", counts.back(), ", but this machine allows ",
+                                   detail::max_thread_count()));
+        for (const index_t count : counts) {
+            add(call, 1, count);
+            results_.rows.back().label = join(count, count == 1 ? " thread" : " threads");
+            results_.threads = results_.rows.back().threads = static_cast<int>(count);
+        }
+        results_.title = call.text();
+        results_.x_name = "threads";
     }
 
     table& results_;
@@ -193,8 +220,10 @@ int bench_command(const bench_options& wanted) {
     if (wanted.microkernel) {
         race_microkernels(results, kernels, how);
     } else {
-        for (std::size_t i = 0; i < shapes.size(); ++i)
+        for (std::size_t i = 0; i < shapes.size(); ++i) {
+            if (results.rows[i].threads > 0) set_num_threads(results.rows[i].threads);
             results.rows[i].plan = plan_text(shapes[i], kernels.where());
+        }
         race_shapes(results, shapes, entrants, how, wanted.offset);
     }
 

@@ -24,7 +24,7 @@ int tune_command(const tune_options& wanted);
 
 struct bench_options {
     std::vector<std::string> shapes, shape_files, against;
-    std::string sweep, kernel, plot, title;
+    std::string sweep, thread_sweep, kernel, plot, title;
     int random = 0;
     std::uint64_t seed = 1;
     int threads = 0, rounds = 0, offset = 0;

@@ -46,6 +46,7 @@ CLI::App* add_bench(CLI::App& app, bench_options& wanted) {
     pentad bench --shapes calls.log --against openblas --against mine=/opt/lib/libblas.so
     pentad bench 'sgemm NN @ @ @' --sweep 4:2048:x1.25 --plot sizes.svg
     pentad bench 'dgemm NN 200 200 200 ld=@' --sweep 504:520
+    pentad bench --sweep-threads all --against openblas --plot threads.svg
     pentad bench --random 200 --seed 7 --list > random.txt
     pentad bench --microkernel --kernel my.so)");
     const auto add_repeatable = [&](const char* name, std::vector<std::string>& values, const char* meaning) {
@@ -72,6 +73,12 @@ CLI::App* add_bench(CLI::App& app, bench_options& wanted) {
     add_kernel_option(bench, wanted.kernel);
     auto* threads = add_count(bench, "--threads", wanted.threads, 1, most_threads,
                               "Threads for every library (default: Pentad's count)");
+    auto* thread_sweep =
+        bench
+            ->add_option("--sweep-threads", wanted.thread_sweep,
+                         "Time one shape on each count of threads; `all` rises to Pentad's count")
+            ->type_name("RANGES")
+            ->excludes(files, random, sweep, threads);
     add_count(bench, "--rounds", wanted.rounds, 1, 10'000,
               "Timings of each shape (default: 3 to 15, by its length)");
     auto* offset =
@@ -80,10 +87,10 @@ CLI::App* add_bench(CLI::App& app, bench_options& wanted) {
     auto* plot = bench->add_option("--plot", wanted.plot, "Also draw the results")->type_name("OUT.svg");
     bench->add_option("--title", wanted.title, "The title of the table and the plot");
     auto* list = bench->add_flag("--list", wanted.list, "Print the shapes as a shape file, and time nothing")
-                     ->excludes(json, plot);
+                     ->excludes(json, plot, thread_sweep);
     bench
         ->add_flag("--microkernel", wanted.microkernel, "Time kernels alone, as a share of the measured peak")
-        ->excludes(shapes, files, random, sweep, against, threads, offset, list);
+        ->excludes(shapes, files, random, sweep, against, threads, thread_sweep, offset, list);
     return bench;
 }
 

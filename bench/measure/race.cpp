@@ -9,6 +9,8 @@
 #include <deque>
 #include <utility>
 
+#include <pentad/context.hpp>
+
 #include "bench/child.hpp"
 #include "bench/input_error.hpp"
 
@@ -58,6 +60,7 @@ answer answer_of(const Work& work) {
 void serve(int socket, const contender& who, int threads) {
     for (const char* library : {"PENTAD", "OMP", "OPENBLAS", "MKL", "BLIS"})
         setenv(join(library, "_NUM_THREADS").c_str(), join(threads).c_str(), 1);
+    set_num_threads(threads);  // this program's own Pentad has read its variable already
     job_maker make_job;
     send_to(socket, answer_of([&](answer&) { make_job = who.start(); }));
 
@@ -166,11 +169,14 @@ void race_row(row& line, std::size_t index, std::deque<runner>& runners, const r
 
 void race(table& results, const std::vector<contender>& contenders, const race_options& how) {
     std::deque<runner> runners;
-    for (const contender& each : contenders) {
-        results.columns.push_back(each.heading);
-        runners.emplace_back(each, results.threads);
-    }
+    for (const contender& each : contenders) results.columns.push_back(each.heading);
     for (std::size_t i = 0; i < results.rows.size(); ++i) {
+        // Some libraries read their thread count only as they are loaded.
+        if (const int own = results.rows[i].threads; i == 0 || own > 0) {
+            runners.clear();
+            for (const contender& each : contenders)
+                runners.emplace_back(each, own > 0 ? own : results.threads);
+        }
         race_row(results.rows[i], i, runners, how);
         if (how.after_row) how.after_row(results, results.rows[i]);
     }

@@ -26,7 +26,8 @@ struct row {
     std::string label;
     double flops = 0;
     index_t calls = 1;
-    index_t x = 0;  // the size that a sweep varies
+    index_t x = 0;    // the size that a sweep varies
+    int threads = 0;  // if they differ from the table's
     std::string plan = {};
     std::vector<cell> cells = {};
 

@@ -90,7 +90,7 @@ private:
     struct member {
         const core* on;
         std::optional<task_shares::cursor> cursor = {};
-        int turn = 0;
+        int team = -1;
         bool has_entered = false;
     };
 
@@ -118,22 +118,20 @@ private:
             if (number < 0) return std::nullopt;
             return perform(i, lists_[0].at(number), 0, now + machine_.costs.line_in_l3);
         }
-        const int teams = how_.teams;
-        for (; who.turn < teams; ++who.turn) {
-            const int team =
-                team_at(who.turn, who.on->l3 * teams / machine_.l3s, teams, std::min(machine_.nodes, teams));
-            played_list& list = lists_[team];
-            const index_t number = std::ssize(list.all_done_at);
-            if (number == list.size) continue;
-            const task next = list.at(number);
-            now = list.counter.serve(now, machine_.costs.update_of_shared_word);
-            const double ready = list.done_through(std::max(next.waits_through, number - list.lead));
-            if (ready > now) ++result_.waits, result_.waited_cycles += ready - now;
-            const double end = perform(i, next, team, ready > now ? ready + machine_.costs.line_in_l3 : now);
-            list.all_done_at.push_back(std::max(end, list.done_through(number - 1)));
-            return end;
-        }
-        return std::nullopt;
+        const auto has_tasks = [&](int t) { return std::ssize(lists_[t].all_done_at) < lists_[t].size; };
+        if (who.team < 0 || !has_tasks(who.team))
+            who.team = team_to_help(i, who.on->l3 * how_.teams / machine_.l3s, how_.teams,
+                                    std::min(machine_.nodes, how_.teams), has_tasks);
+        if (who.team < 0) return std::nullopt;
+        played_list& list = lists_[who.team];
+        const index_t number = std::ssize(list.all_done_at);
+        const task next = list.at(number);
+        now = list.counter.serve(now, machine_.costs.update_of_shared_word);
+        const double ready = list.done_through(std::max(next.waits_through, number - list.lead));
+        if (ready > now) ++result_.waits, result_.waited_cycles += ready - now;
+        const double end = perform(i, next, who.team, ready > now ? ready + machine_.costs.line_in_l3 : now);
+        list.all_done_at.push_back(std::max(end, list.done_through(number - 1)));
+        return end;
     }
 
     double perform(int i, const task& next, int team, double start) {

@@ -42,12 +42,12 @@ double task_timer::macs_of(range rows, range cols, range depth) const {
 }
 
 void task_timer::overlapped(const cached_block& x, bool writes) {
-    const auto [bytes, done_at] = caches_.touch(*on_, x, writes, now_);
+    const auto [bytes, done_at] = caches_.touch(*on_, x, writes, start_);
     links_done_at_ = std::max({links_done_at_, done_at, now_ + bytes / machine_.costs.core_bytes});
 }
 
 void task_timer::stalled(const cached_block& x, bool writes) {
-    const auto [bytes, done_at] = caches_.touch(*on_, x, writes, now_);
+    const auto [bytes, done_at] = caches_.touch(*on_, x, writes, start_);
     links_done_at_ = std::max(links_done_at_, done_at);
     now_ += std::max(bytes / machine_.costs.core_bytes,
                      x.bytes * static_cast<double>(limits_.packed_line_cycles) / cache_line / on_->speed);
@@ -56,6 +56,14 @@ void task_timer::stalled(const cached_block& x, bool writes) {
 void task_timer::pack(const cached_block& x) {
     packed_bytes += x.bytes;
     stalled(x, false);
+}
+
+void task_timer::read_in_place(const cached_block& x) {
+    overlapped(x, false);
+    const double operand_bytes = area({0, of_.m + of_.n}, {0, of_.k}) * problem_.a.type.bytes;
+    // Only a caller that works alone may find its operands in its own L2.
+    if (how_.threads > 1 || operand_bytes > static_cast<double>(machine_.caches.l2))
+        now_ += x.bytes * static_cast<double>(limits_.fetch_halves) / cache_line / on_->speed;
 }
 
 void task_timer::multiply(range rows, range cols, range depth) {
@@ -69,7 +77,7 @@ void task_timer::multiply_alone(const task& next) {
         for (const range depth : blocks(next.depth, how_.blocks.kc)) {
             for (const cached_block& x :
                  {block_of(holder::a, next.rows, depth), block_of(holder::b, depth, cols)})
-                packs ? pack(x) : overlapped(x, false);
+                packs ? pack(x) : read_in_place(x);
             cached_block sums = block_of(is_apart ? holder::workspace : holder::c, next.rows, cols);
             if (is_apart) {
                 sums.corner[2] = depth_schedule(how_, of_).buffer_of(depth.first);
@@ -105,7 +113,7 @@ void task_timer::fold(const task& next) {
             const range cols = summed.cols & next.cols;
             if (rows.empty() || cols.empty()) continue;
             const auto [bytes, done_at] =
-                caches_.read_part(*on_, sums, area(rows, cols) * problem_.sum.bytes, now_);
+                caches_.read_part(*on_, sums, area(rows, cols) * problem_.sum.bytes, start_);
             links_done_at_ = std::max(links_done_at_, done_at);
             // Another core wrote them, and each piece is a stream of its own.
             now_ += (bytes > 0 ? machine_.costs.line_across_l3s : machine_.costs.line_in_l3) +
@@ -115,7 +123,7 @@ void task_timer::fold(const task& next) {
 }
 
 double task_timer::end_of(const task& next, int team, const core& on, double start) {
-    on_ = &on, now_ = links_done_at_ = start;
+    on_ = &on, start_ = now_ = links_done_at_ = start;
     if (next.does == task::kind::pack_b) {
         pack(block_of(holder::b, next.depth, next.cols));
         auto& panel = written_[{team, next.step % 2}];

@@ -1,8 +1,8 @@
 // How long one task takes in the scaling model.
 //
-// The tiles run at the method's stated speed. Packing and folding take what the planner reckons, and stall
-// for whatever comes from beyond the L3. The tiles' own operands are prefetched, so they cost time only when
-// a link is full.
+// The tiles run at the method's stated speed. Packing, folding and reading from L3 take what the planner
+// reckons, and the first two stall for whatever comes from further away. The tiles prefetch, so that distance
+// costs them time only when a link is full.
 #pragma once
 
 #include "bench/model/traffic.hpp"
@@ -25,6 +25,7 @@ private:
     void overlapped(const cached_block& x, bool writes);
     void stalled(const cached_block& x, bool writes);
     void pack(const cached_block& x);
+    void read_in_place(const cached_block& x);
     void multiply(detail::range rows, detail::range cols, detail::range depth);
     void multiply_alone(const detail::task& next);
     void multiply_in_team(const detail::task& next, int team);
@@ -40,9 +41,9 @@ private:
     /// What the tasks so far have left in each team's two panels of B, and in each buffer of sums.
     std::map<std::pair<int, index_t>, std::vector<std::pair<detail::task, cached_block>>> written_;
 
-    // Of the present task.
+    // Of the present task. It books the links from its start, since they serve requests in the order of time.
     const core* on_ = nullptr;
-    double now_ = 0, links_done_at_ = 0;
+    double start_ = 0, now_ = 0, links_done_at_ = 0;
 };
 
 }  // namespace pentad::bench

@@ -71,6 +71,7 @@ std::string to_json(const table& results) {
             cells.emplace_back(results.columns[i].name, json_of(line.cells[i], line.flops));
         rows.push_back(json::object({{"label", line.label},
                                      {"calls", line.calls},
+                                     {"threads", line.threads > 0 ? line.threads : results.threads},
                                      {"plan", line.plan},
                                      {"ratio", results.ratio(line)},
                                      {"results", json::object(cells)}}));

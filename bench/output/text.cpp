@@ -33,7 +33,9 @@ void print_line(const table& results, const std::string& label, const std::strin
 }  // namespace
 
 std::string conditions(const table& results) {
-    return join(detail::cpu_name(), ", ", results.threads, results.threads == 1 ? " thread" : " threads");
+    const bool varies = !results.rows.empty() && results.rows.front().threads > 0;
+    return join(detail::cpu_name(), varies ? ", up to " : ", ", results.threads,
+                results.threads == 1 ? " thread" : " threads");
 }
 
 std::string duration_text(double seconds) {

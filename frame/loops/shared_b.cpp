@@ -22,6 +22,8 @@ public:
           panel_bytes_(panel_bytes),
           tasks_(schedule.size(), schedule.threads(), marks) {}
 
+    bool has_tasks() const { return tasks_.has_unclaimed(); }
+
     template <class Sum>
     void help(int member, const job<Sum>& work, five_loops<Sum>& loops) {
         const packer& b_packer = loops.b_packer();
@@ -84,9 +86,11 @@ bool run_with_shared_b(const job<Sum>& work, executor* threads) noexcept {
             arena buffers(buffer);
             five_loops<Sum> loops(work, buffers);
             const int home = how.teams == 1 ? 0 : l3_group_of_this_thread() * how.teams / l3_groups();
-            for (int turn = 0; turn < how.teams; ++turn)
-                reinterpret_cast<team*>(place_of(team_at(turn, home, how.teams, nodes)))
-                    ->help(member, work, loops);
+            const auto team_of = [&](int t) { return reinterpret_cast<team*>(place_of(t)); };
+            const auto has_tasks = [&](int t) { return team_of(t)->has_tasks(); };
+            for (int t = 0; !is_called_away(member) &&
+                            (t = team_to_help(member, home, how.teams, nodes, has_tasks)) >= 0;)
+                team_of(t)->help(member, work, loops);
         });
     };
     run_team(how.threads, threads, how.brief, member_work);

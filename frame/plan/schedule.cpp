@@ -92,16 +92,12 @@ task team_schedule::operator[](index_t number) const noexcept {
     return found.cols.empty() ? task{} : found;
 }
 
-int team_at(int turn, int home, int teams, int nodes) noexcept {
-    const int in_node = teams % nodes == 0 ? teams / nodes : teams;
-    return (home / in_node + turn / in_node) * in_node % teams + (home + turn) % in_node;
-}
-
 depth_schedule::depth_schedule(const plan& how, const product_extents& of) noexcept
     : how_(how),
       of_(of),
       blocks_(how, of),
-      runs_in_wave_(std::min(ceil_div(how.threads, blocks_.size()), ceil_div(of.k, how.task_k))) {
+      runs_in_wave_(
+          std::min(ceil_div(index_t{2} * how.threads, blocks_.size()), ceil_div(of.k, how.task_k))) {
     // A piece of C is whole lines, and has enough to fold that claiming it costs little.
     constexpr index_t least_sums = 16384;
     const index_t sums = of.m * of.n * (wave_depth() / how.blocks.kc);

@@ -87,11 +87,26 @@ private:
     index_t uncut_, pieces_;               // the last tasks are cut, so that the threads end together
 };
 
-/// The team that a thread helps at each turn: that of its own L3, the others of its node, and then the rest.
-int team_at(int turn, int home, int teams, int nodes) noexcept;
+/// The team that a member should help next, or -1 if none `has_tasks(team)`: that of its own L3, then one of
+/// its node, and then any. Members that come together spread over those.
+template <class HasTasks>
+int team_to_help(int member, int home, int teams, int nodes, const HasTasks& has_tasks) {
+    const int in_node = static_cast<int>(ceil_div(teams, nodes));
+    for (const int among : {1, in_node, teams}) {
+        int chosen = -1;
+        unsigned highest = 0;
+        for (int team = home / among * among; team < std::min((home / among + 1) * among, teams); ++team) {
+            // Each member ranks the teams in an order of its own.
+            const unsigned rank = (member * 0x9e3779b9U ^ team * 0x85ebca6bU) * 0xc2b2ae35U;
+            if (rank >= highest && has_tasks(team)) highest = rank, chosen = team;
+        }
+        if (chosen >= 0) return chosen;
+    }
+    return -1;
+}
 
-/// A task sums a run of k blocks for one block of C, each apart from C. A wave has about one for each thread,
-/// and its sums are folded into C in order, a piece of C to a task.
+/// A task sums a run of k blocks for one block of C, each apart from C. A wave has two for each thread, which
+/// leaves a slow one time. Its sums are folded into C in order, a piece of C to a task.
 class depth_schedule {
 public:
     depth_schedule(const plan& how, const product_extents& of) noexcept;

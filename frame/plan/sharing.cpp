@@ -23,12 +23,19 @@ bool is_bound_by_c(const plan& how, const shape& s) {
            !s.stays_in_l2(s.c_bytes(s.a.extent, s.b.extent));
 }
 
+bool has_square_for_each_thread(const plan& how, const shape& s) {
+    return s.wide().extent / s.thin().extent >= how.threads;
+}
+
 index_t tasks_for(const plan& how, const shape& s) {
     // Further cuts repeat the packing of both operands, shorten a stream, or else cost little if C is long.
     const bool is_long = s.wide().extent / s.thin().extent >= 2 * s.t.tasks_per_thread * how.threads;
     const bool cuts_cheaply = is_long && how.route != path::packed && how.route != path::stream;
+    // The more threads there are, the likelier it is that all wait for a slow one.
+    const index_t for_team =
+        s.t.cycles_per_task / (has_square_for_each_thread(how, s) ? std::max(how.threads / 2, 1) : 1);
     const index_t affordable =
-        how.cycles / how.threads / (cuts_cheaply ? s.t.cycles_per_cheap_task : s.t.cycles_per_task);
+        how.cycles / how.threads / std::max(cuts_cheaply ? 0 : for_team, s.t.cycles_per_cheap_task);
     // Every block of whole columns packs all of A again.
     const index_t most = is_bound_by_c(how, s) ? 2 : s.t.tasks_per_thread;
     // The blocks of a triangle are unequal, so it needs more of them.
@@ -109,7 +116,7 @@ bool folding_pays(const plan& how, const shape& s) {
     const index_t m = s.a.extent;
     const index_t n = s.b.extent;
     const index_t rereads =
-        (root(how.threads) - root(blocks_for_depth(how, s))) * (m + n) * s.t.copied_row_cost;
+        (root(tasks_for(how, s)) - root(blocks_for_depth(how, s))) * (m + n) * s.t.copied_row_cost;
     return s.c_bytes(m, n) <= s.side_buffer_bytes() ||
            rereads > scale * m * n * s.t.folded_sum_cost / how.blocks.kc;
 }
@@ -156,10 +163,19 @@ void split_around_shared_b(plan& how, const shape& s) {
 
 /// Each task packs its rows of A. Where a panel of B must be cut so finely that this dominates, independent
 /// blocks may pack less, although they pack B too.
-bool packs_less_in_blocks(const plan& shared, const shape& s) {
-    if (shared.task_n >= std::min(shared.blocks.nc, s.t.shared_b_min_cols)) return false;
+bool prefers_blocks(const plan& shared, const shape& s) {
+    if (shared.task_n >= shared.blocks.nc) return false;
+    // A team's step has too few tasks for many to help a team that falls behind, and here blocks cost as
+    // little.
+    if (shared.teams > 1 && has_square_for_each_thread(shared, s)) return true;
+    if (shared.task_n >= s.t.shared_b_min_cols) return false;
     const block own = best_block(shared, s, tasks_for(shared, s), s.mr);
-    return (own.m + own.n) * shared.task_n < own.m * own.n;
+    // The rows and columns that are packed for each element of C, with its denominators multiplied out.
+    const index_t team_m = capped(s.a.extent / shared.teams_down);
+    const index_t task_n = capped(shared.task_n);
+    const index_t m = capped(own.m);
+    const index_t n = capped(own.n);
+    return (m + n) * task_n * team_m < (team_m + task_n) * m * n;
 }
 
 void choose_split(plan& how, const shape& s) {
@@ -177,7 +193,7 @@ void choose_split(plan& how, const shape& s) {
         (is_automatic ? has_steps_to_share : forced == split::shared_b)) {
         plan shared = how;
         split_around_shared_b(shared, s);
-        if (!is_automatic || !packs_less_in_blocks(shared, s)) return void(how = shared);
+        if (!is_automatic || !prefers_blocks(shared, s)) return void(how = shared);
     }
     split_into_blocks(how, s);
 }

@@ -18,7 +18,7 @@ task_list::task_list(index_t count, int threads, void* room) noexcept
 index_t task_list::cursor::claim() noexcept {
     if (held_ >= 0) all_.finish(held_);
     held_ = -1;
-    if (is_called_away(member_) || all_.next_.load(std::memory_order_relaxed) >= all_.count_) return -1;
+    if (is_called_away(member_) || !all_.has_unclaimed()) return -1;
     const index_t task = all_.next_.fetch_add(1, std::memory_order_relaxed);
     if (task >= all_.count_) return -1;
     all_.wait_through(task - std::ssize(all_.marks_));  // the last to have used its mark

@@ -40,6 +40,8 @@ public:
         index_t held_ = -1;
     };
 
+    bool has_unclaimed() const noexcept { return next_.load(std::memory_order_relaxed) < count_; }
+
     /// Returns once tasks 0 to `last` are all finished. `last` is below the member's own task, and may be
     /// negative. Sleeps after a brief spin.
     void wait_through(index_t last) noexcept;

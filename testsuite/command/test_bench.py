@@ -126,6 +126,20 @@ class Bench(CommandTest):
         output = self.pentad("bench", "--rounds", 1, "--against", "blis", "4x4x4").stdout
         self.assertRegex(output, rf"dgemm NN 4 4 4( +[\d.]+){{3}}  \w+, {kernel} .*\nRatio to blis: geomean")
 
+    def test_a_sweep_of_threads_gives_each_library_each_count(self):
+        found = self.bench("--sweep-threads", "2,1", "--against", "blis", "--plot", "out.svg", "sgemm 300")
+        self.assertEqual(found["title"], "sgemm NN 300 300 300")
+        for row, threads in zip(found["rows"], (1, 2), strict=True):
+            self.assertEqual(row["threads"], threads)
+            self.assertRegex(row["plan"], rf" {threads} threads?$")
+            self.assertEqual(set(row["results"]), {"pentad", "blis"})
+        self.assertIn("threads", {node.text for node in ElementTree.parse(self.folder / "out.svg").iter()})
+        self.assertEqual([row["label"] for row in self.bench("--sweep-threads", " All", "8")["rows"]], ["1 thread"])
+        self.assert_refused("takes one shape", "bench", "--sweep-threads", "1", "4x4x4", "5x5x5")
+        self.assert_refused("this machine allows", "bench", "--sweep-threads", "1,5000", "4")
+        self.assert_refused("must rise from at least 1", "bench", "--sweep-threads", "0:2", "4")
+        self.assert_refused("no sizes", "bench", "--sweep-threads", ",", "4")
+
     def test_plots_are_well_formed(self):
         for arguments, text in (
             (["4x4x4", "8x8x8"], "dgemm NN 8 8 8"),

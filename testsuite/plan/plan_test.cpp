@@ -3,6 +3,7 @@
 
 #include "config/rows.hpp"
 #include "config/topology.hpp"
+#include "frame/plan/schedule.hpp"
 #include "testsuite/loops/harness/draw.hpp"
 #include "testsuite/loops/harness/run.hpp"
 #include "testsuite/loops/harness/verify.hpp"
@@ -82,6 +83,43 @@ TEST(plan, is_consistent_on_any_machine) {
     });
 }
 
+/// Every multiply-add belongs to one task, and every task waits only for earlier ones.
+TEST(plan, has_tasks_that_cover_the_product_once) {
+    for_random_problems(1500, [](scenario s, const machine& host, random_source& random) {
+        s = on(host, s);
+        s.op = operation::gemm;
+        for (index_t* extent : {&s.m, &s.n, &s.k}) *extent = *extent % 5000 + 1;
+        s.forced = {.route = path::packed,
+                    .sharing = random.pick({split::blocks, split::shared_b, split::depth}),
+                    .all_threads = true};
+        s.threads = static_cast<int>(random.between(s.l3_groups, s.threads));
+        s = made_valid(s);
+        const plan how = plan_of(s);
+        const detail::product_extents of = {how.transpose ? s.n : s.m, how.transpose ? s.m : s.n, s.k};
+        // Weighted by their places, so that one block twice cannot pass for two.
+        const auto weight = [](detail::range x) {
+            return static_cast<std::uint64_t>(x.last * x.last - x.first * x.first);
+        };
+        std::array<std::uint64_t, 4> totals = {};
+        const auto add = [&](const auto& schedule) {
+            for (index_t i = 0; i < schedule.size(); ++i) {
+                const detail::task each = schedule[i];
+                if (each.waits_through >= i) ADD_FAILURE() << story(s, how);
+                totals.data()[static_cast<int>(each.does)] +=
+                    weight(each.rows) * weight(each.cols) * weight(each.depth);
+            }
+        };
+        if (how.sharing == split::blocks) add(detail::block_schedule(how, of));
+        if (how.sharing == split::depth) add(detail::depth_schedule(how, of));
+        for (int team = 0; how.sharing == split::shared_b && team < how.teams; ++team)
+            add(detail::team_schedule(how, of, team, true));
+        const std::uint64_t whole = weight({0, s.m}) * weight({0, s.n}) * weight({0, s.k});
+        EXPECT_EQ(totals,
+                  (std::array<std::uint64_t, 4>{0, whole, 0, how.sharing == split::depth ? whole : 0}))
+            << story(s, how);
+    });
+}
+
 TEST(plan, cuts_k_by_shape_and_transposition_alone) {
     for_random_problems(20000, [](scenario s, const machine& host, random_source& random) {
         s = on(host, s);
@@ -149,6 +187,15 @@ TEST(plan, splits_k_when_c_is_small) {
     for_each_row_and_machine({.m = 4, .n = 2, .k = 10000000}, [](const scenario&, const plan& how) {
         return how.sharing == split::depth && how.threads > 1;
     });
+    for (const detail::config_row& row : detail::config_rows())
+        for (int type = 0; type <= static_cast<int>(element::f16); ++type) {
+            const scenario s = on(
+                machines.back(),
+                made_valid(
+                    {.type = static_cast<element>(type), .row = row.name, .m = 256, .n = 256, .k = 1000000}));
+            EXPECT_TRUE(plan_of(s).sharing == split::depth && uses_every_core(s, plan_of(s)))
+                << story(s, plan_of(s));
+        }
 }
 
 TEST(plan, splits_k_only_where_c_fits_a_cache) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cfenv>
 #include <functional>
 #include <thread>
@@ -13,6 +14,7 @@
 
 #include "config/processor.hpp"
 #include "frame/runtime/task_list.hpp"
+#include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/thread_count.hpp"
 
 namespace pentad::detail {
@@ -137,6 +139,68 @@ TEST(Pool, ConcurrentCallersShareIt) {
         for (int round = 0; round < 20; ++round) expect_dependent_tasks_are_right(team_size, nullptr);
     });
     EXPECT_GT(tasks_of_helpers, 0);
+}
+
+TEST(Pool, ALaterCallerGetsItsShareOfBusyWorkersAndTheyComeBack) {
+    struct busy_call {
+        std::atomic<int> helpers{0};
+        std::atomic<bool> ends{false};
+        std::jthread caller{[this] {
+            task_shares tasks(index_t{1} << 40U, team_size);
+            auto work = [&](int member) {
+                helpers += member != 0 ? 1 : 0;
+                for (task_shares::cursor mine(tasks, member); !ends && mine.claim() >= 0;) usleep(200);
+                helpers -= member != 0 ? 1 : 0;
+            };
+            run_team(team_size, nullptr, false, work);
+        }};
+        ~busy_call() { ends = true; }
+    };
+    usleep(2000);  // threads beyond the CPUs join only so often
+    const busy_call first;
+    ASSERT_TRUE(eventually([&] { return first.helpers == team_size - 1; }));
+    usleep(2000);
+    {
+        const busy_call second;
+        EXPECT_TRUE(eventually([&] { return second.helpers > 0 && first.helpers > 0; }));
+    }
+    EXPECT_TRUE(eventually([&] { return first.helpers == team_size - 1; }));
+}
+
+TEST(Pool, NoThreadMakesOrWaitsForMoreOffersThanTheLogarithmOfItsTeam) {
+    for (const int threads : {2, 3, 61, 192, largest_team}) {
+        std::vector<int> invited(threads);
+        int latest = 0;
+        const std::function<void(member_range, int)> invite = [&](member_range members, int offers_so_far) {
+            members.hand_out([&](member_range half) {
+                ++invited.at(half.first);
+                latest = std::max(latest, ++offers_so_far);
+                invite(half.rest(), offers_so_far);
+            });
+        };
+        invite({1, threads}, 0);
+        EXPECT_EQ(std::ranges::count(invited, 1), threads - 1);
+        EXPECT_EQ(latest, std::bit_width(static_cast<unsigned>(threads - 1)));
+    }
+}
+
+TEST(TaskList, HoldsBackThoseThatWouldRunTooFarPastASlowTask) {
+    constexpr index_t lead = task_list::marks_for(2);
+    std::array<task_list::mark, lead> marks;
+    task_list tasks(3 * lead, 2, marks.data());
+    task_list::cursor slow(tasks, 0);
+    ASSERT_EQ(slow.claim(), 0);
+    std::atomic<index_t> begun{0};
+    std::jthread other([&] {
+        for (task_list::cursor fast(tasks, 0); fast.claim() >= 0;) ++begun;
+    });
+    EXPECT_TRUE(eventually([&] { return begun == lead - 1; }));
+    usleep(2000);
+    EXPECT_EQ(begun, lead - 1);
+    while (slow.claim() >= 0) ++begun;
+    other.join();
+    tasks.wait_through(3 * lead - 1);
+    EXPECT_EQ(begun, 3 * lead - 1);
 }
 
 TEST(Pool, AMemberMayCallAgain) {

@@ -1,6 +1,7 @@
 // Checks the hints that the scalar kernels recorded.
 #include <map>
 
+#include "frame/plan/schedule.hpp"
 #include "testsuite/loops/harness/run.hpp"
 
 namespace pentad::test {
@@ -27,13 +28,13 @@ index_t task_count(const scenario& s, const detail::plan& how) {
     // A block of C that passes through a buffer is a task, even on one thread.
     if (how.threads == 1 && !how.stage_c) return 1;
     const index_t down = s.count * pieces(m, how.task_m);
-    if (how.sharing != split::shared_b) return down * pieces(n, how.task_n) * pieces(s.k, how.task_k);
-    // The last task of each thread is cut finer, so that they all end together.
-    constexpr index_t most_final_pieces = 8;
-    const index_t panels =
-        how.teams * pieces(pieces(n, how.teams), how.blocks.nc) * pieces(s.k, how.blocks.kc);
-    return down * panels * pieces(how.blocks.nc, how.task_n) +
-           s.count * how.teams * how.threads * most_final_pieces;
+    if (how.sharing == split::blocks) return down * pieces(n, how.task_n);
+    const detail::product_extents of = {
+        m, n, s.k, how.transpose ? transposed(shape_of(s).c.stored) : shape_of(s).c.stored};
+    index_t tasks = how.sharing == split::depth ? detail::depth_schedule(how, of).size() : 0;
+    for (int team = 0; how.sharing == split::shared_b && team < how.teams; ++team)
+        tasks += detail::team_schedule(how, of, team, false).size();
+    return s.count * tasks;
 }
 
 std::string check_hints(const scenario& s, const detail::plan& how, std::vector<kernel_call> calls) {
