@@ -78,6 +78,7 @@ void task_timer::multiply_alone(const task& next) {
             for (const cached_block& x :
                  {block_of(holder::a, next.rows, depth), block_of(holder::b, depth, cols)})
                 packs ? pack(x) : read_in_place(x);
+            if (!packs && how_.a != a_access::in_place) pack(block_of(holder::a, next.rows, depth));
             cached_block sums = block_of(is_apart ? holder::workspace : holder::c, next.rows, cols);
             if (is_apart) {
                 sums.corner[2] = depth_schedule(how_, of_).buffer_of(depth.first);

@@ -64,13 +64,18 @@ block best_block(const plan& how, const shape& s, index_t tasks, index_t unit) {
     if (s.triangle && tasks <= 4 * s.t.tasks_per_thread && s.a.extent >= 2 * tasks * s.mr)
         return with_rows_cut(how.route == path::packed ? 1 : tasks);
 
+    // One more thread must save what `threads_for` reckons that it costs.
+    const index_t thread_cost = capped(s.a.extent) * capped(s.b.extent) /
+                                std::max<index_t>(4 * how.cycles / s.t.cycles_per_thread, 1);
     block best = {};
     index_t least = INT64_MAX;
     for (index_t fewer = 1; fewer * fewer <= tasks; ++fewer) {
         for (const index_t down : {fewer, tasks / fewer}) {
             const block each = with_rows_cut(down);
             // C is in memory, so this product cannot overflow.
-            const index_t cost = (each.m + column_cost) * (each.n + row_cost);
+            index_t cost = (each.m + column_cost) * (each.n + row_cost);
+            if (tasks > 2 && tasks == how.threads)
+                cost += thread_cost * ceil_div(s.a.extent, each.m) * ceil_div(s.b.extent, each.n);
             if (cost < least || (cost == least && each.m > best.m)) least = cost, best = each;
         }
     }
@@ -161,15 +166,15 @@ void split_around_shared_b(plan& how, const shape& s) {
     how.task_n = round_up(ceil_div(how.blocks.nc, ceil_div(tasks, ceil_div(m, how.task_m))), s.nr);
 }
 
-/// Each task packs its rows of A. Where a panel of B must be cut so finely that this dominates, independent
-/// blocks may pack less, although they pack B too.
+/// Each task packs its rows of A. Where a panel of B must be cut so finely that this dominates, as many
+/// independent blocks may pack less, although they pack B too.
 bool prefers_blocks(const plan& shared, const shape& s) {
     if (shared.task_n >= shared.blocks.nc) return false;
     // A team's step has too few tasks for many to help a team that falls behind, and here blocks cost as
     // little.
     if (shared.teams > 1 && has_square_for_each_thread(shared, s)) return true;
     if (shared.task_n >= s.t.shared_b_min_cols) return false;
-    const block own = best_block(shared, s, tasks_for(shared, s), s.mr);
+    const block own = best_block(shared, s, shared.threads * s.t.tasks_per_thread, s.mr);
     // The rows and columns that are packed for each element of C, with its denominators multiplied out.
     const index_t team_m = capped(s.a.extent / shared.teams_down);
     const index_t task_n = capped(shared.task_n);

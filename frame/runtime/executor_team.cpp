@@ -47,14 +47,14 @@ void visit(gate::ticket ticket) noexcept {
 
 void run_on_executor(int threads, executor& on, team_work work, void* state) noexcept {
     executor_team team{work, state};
-    gate* const own = is_working.is_usable() ? gate::open(threads, work_as, &team) : nullptr;
+    gate* const own = is_working.is_usable() ? gate::open_for(threads, work_as, &team) : nullptr;
     try {
         if (own != nullptr) on.run(threads, {visit, own->own_ticket()});
     } catch (...) {
         // An executor that fails only costs help.
     }
     if (!team.caller_has_worked) work_as(&team, 0);
-    if (own != nullptr) own->close();
+    if (own != nullptr) own->finish();
 }
 
 }  // namespace pentad::detail

@@ -11,7 +11,7 @@ std::uint32_t bit_of(int member) { return 1U << static_cast<unsigned>(member % 3
 
 gate& gate::of(ticket shown) noexcept { return gates[shown % gates.size()]; }
 
-gate* gate::open(int threads, team_work work, void* state) noexcept {
+gate* gate::open_for(int threads, team_work work, void* state) noexcept {
     for (gate& each : gates) {
         std::uint32_t unused = 0;
         if (each.visitors_.load(std::memory_order_relaxed) != unused ||
@@ -28,7 +28,7 @@ gate* gate::open(int threads, team_work work, void* state) noexcept {
     return nullptr;
 }
 
-void gate::close() noexcept {
+void gate::finish() noexcept {
     shut();
     if (!spin_until([&] { return visitors_.load() == owned; }, patience(team_.threads))) {
         visitors_.fetch_or(awaited);

@@ -30,11 +30,11 @@ public:
     // ---- The caller ----
 
     /// Null if all are in use, by a few hundred other calls.
-    static gate* open(int threads, team_work work, void* state) noexcept;
+    static gate* open_for(int threads, team_work work, void* state) noexcept;
     ticket own_ticket() const noexcept { return ticket_; }
     void shut() noexcept { open_to_.store(0); }
     /// Shuts it, waits for the visitors, raises their floating-point flags and frees it.
-    void close() noexcept;
+    void finish() noexcept;
 
     // ---- A visitor ----
 

@@ -83,10 +83,10 @@ int team_size(int threads, bool on_pool, bool brief) {
 }
 
 void run_on_pool(int threads, bool brief, team_work work, void* state) {
-    gate* const own = gate::open(threads, work, state);
+    gate* const own = gate::open_for(threads, work, state);
     if (own != nullptr) recruit({own->own_ticket(), {1, threads}, threads, os::current_cpu(), brief});
     work(state, 0);
-    if (own != nullptr) own->close();
+    if (own != nullptr) own->finish();
 }
 
 /// One thread's offers for one team.

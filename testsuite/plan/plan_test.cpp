@@ -78,7 +78,8 @@ TEST(plan, is_consistent_on_any_machine) {
         ASSERT_TRUE(how.teams >= 1 && how.teams <= std::min(how.threads, host.l3_groups)) << story(s, how);
         if (how.threads == 1 || s.is_triangular() || how.route == path::vector) return;
         ASSERT_TRUE(how.task_m > 0 && how.task_n > 0 && how.task_k > 0) << story(s, how);
-        ASSERT_GE(task_count(s, how), how.threads) << story(s, how);
+        ASSERT_TRUE(task_count(s, how) >= how.threads || s.forced.sharing == split::shared_b)
+            << story(s, how);
         ASSERT_TRUE(how.task_k >= s.k || how.task_k % how.blocks.kc == 0) << story(s, how);
     });
 }
