@@ -69,8 +69,12 @@ void run_unblocked(const problem& given, const plan& how) {
 template <class Sum>
 bool run(const job<Sum>& work, executor* threads) {
     if (work.how.sharing == split::shared_b) return run_with_shared_b(work, threads);
-    if (work.how.sharing == split::depth) return depth_split<Sum>(work).run(threads);
-    return run_blocks(work, threads, false);
+    if (work.how.sharing != split::depth) return run_blocks(work, threads, false);
+    if (depth_split<Sum>(work).run(threads)) return true;
+    // The sums are most of its memory. Its blocks of C can still be shared without them.
+    job<Sum> unsplit = work;
+    unsplit.how.sharing = split::blocks;
+    return run_blocks(unsplit, threads, false);
 }
 
 template <class Sum>

@@ -68,6 +68,19 @@ private:
         });
     }
 
+    /// Other cores wrote them, and they are too short for the hardware to follow.
+    void prefetch_small_sums(const task& next) const {
+        constexpr index_t line = cache_line / sizeof(Sum);
+        index_t lines_left = 256;
+        for (const range depth : blocks(next.depth, work_.how.blocks.kc)) {
+            const strided<Sum> sums = part_of(schedule_.buffer_of(depth.first), next);
+            for (index_t j = 0; j < next.cols.size(); ++j) {
+                for (index_t i = 0; i < next.rows.size(); i += line) __builtin_prefetch(sums.at(i, j));
+                if ((lines_left -= ceil_div(next.rows.size(), line)) <= 0) return;
+            }
+        }
+    }
+
     /// If C must pass through a buffer, that is the one after the sums.
     void fold(const task& next) const {
         const strided<Sum> c = work_.part_of_c(next.rows, next.cols).c;
@@ -75,6 +88,7 @@ private:
         const strided<Sum> total = is_staged ? part_of(schedule_.buffers(), next) : c;
         if (is_staged && next.depth.first == 0 && work_.beta != Sum{})
             copy_updated(work_, total, c, next.rows, next.cols);
+        prefetch_small_sums(next);
         for (const range depth : blocks(next.depth, work_.how.blocks.kc))
             fold_updated(work_, total, part_of(schedule_.buffer_of(depth.first), next), next.rows, next.cols,
                          work_.beta_at(depth.first));

@@ -99,7 +99,7 @@ depth_schedule::depth_schedule(const plan& how, const product_extents& of) noexc
       runs_in_wave_(
           std::min(ceil_div(index_t{2} * how.threads, blocks_.size()), ceil_div(of.k, how.task_k))) {
     // A piece of C is whole lines, and has enough to fold that claiming it costs little.
-    constexpr index_t least_sums = 16384;
+    constexpr index_t least_sums = 2048;
     const index_t sums = of.m * of.n * (wave_depth() / how.blocks.kc);
     const index_t pieces = std::clamp<index_t>(sums / least_sums, 1, how.threads);
     fold_n_ = ceil_div(of.n, pieces);

@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "frame/plan/waves.hpp"
+
 namespace pentad::detail {
 namespace {
 
@@ -31,11 +33,10 @@ index_t tasks_for(const plan& how, const shape& s) {
     // Further cuts repeat the packing of both operands, shorten a stream, or else cost little if C is long.
     const bool is_long = s.wide().extent / s.thin().extent >= 2 * s.t.tasks_per_thread * how.threads;
     const bool cuts_cheaply = is_long && how.route != path::packed && how.route != path::stream;
-    // The more threads there are, the likelier it is that all wait for a slow one.
-    const index_t for_team =
-        s.t.cycles_per_task / (has_square_for_each_thread(how, s) ? std::max(how.threads / 2, 1) : 1);
-    const index_t affordable =
-        how.cycles / how.threads / std::max(cuts_cheaply ? 0 : for_team, s.t.cycles_per_cheap_task);
+    const index_t task_cycles = cuts_cheaply                         ? s.t.cycles_per_cheap_task
+                                : has_square_for_each_thread(how, s) ? cycles_per_task(s.t, how.threads)
+                                                                     : s.t.cycles_per_task;
+    const index_t affordable = how.cycles / how.threads / task_cycles;
     // Every block of whole columns packs all of A again.
     const index_t most = is_bound_by_c(how, s) ? 2 : s.t.tasks_per_thread;
     // The blocks of a triangle are unequal, so it needs more of them.
@@ -114,7 +115,8 @@ void split_depth(plan& how, const shape& s) {
     limit_threads(how, ceil_div(s.k, how.task_k) * blocks);
 }
 
-/// Whether cutting C for every thread would read A and B again more than folding costs.
+/// Whether cutting C for every thread would read A and B again more than folding costs, and the sums in
+/// flight would be small beside those.
 bool folding_pays(const plan& how, const shape& s) {
     constexpr index_t scale = 16;
     const auto root = [](index_t x) { return rough_square_root(scale * scale * x); };
@@ -122,8 +124,12 @@ bool folding_pays(const plan& how, const shape& s) {
     const index_t n = s.b.extent;
     const index_t rereads =
         (root(tasks_for(how, s)) - root(blocks_for_depth(how, s))) * (m + n) * s.t.copied_row_cost;
-    return s.c_bytes(m, n) <= s.side_buffer_bytes() ||
-           rereads > scale * m * n * s.t.folded_sum_cost / how.blocks.kc;
+    if (s.c_bytes(m, n) <= s.side_buffer_bytes()) return true;
+    const index_t copies_of_c =
+        std::min(ceil_div(s.k, how.blocks.kc),
+                 2 * wave_list::in_flight * ceil_div(how.threads, blocks_for_depth(how, s)));
+    return rereads > scale * m * n * s.t.folded_sum_cost / how.blocks.kc &&
+           2 * copies_of_c * (m * n / (m + n)) <= s.k;
 }
 
 bool wants_depth(const plan& how, const shape& s) {

@@ -28,7 +28,7 @@ void work_as(void* team, int member) noexcept {
 }
 
 void visit(gate::ticket ticket) noexcept {
-    if (is_working.get() || !is_working.is_usable() || !gate::is_open(ticket)) return;
+    if (is_working.get() || !is_working.is_usable()) return;
     gate* const entered = gate::enter(ticket);
     if (entered == nullptr) return;
     auto& joined = *static_cast<executor_team*>(entered->inside().state);
@@ -47,7 +47,7 @@ void visit(gate::ticket ticket) noexcept {
 
 void run_on_executor(int threads, executor& on, team_work work, void* state) noexcept {
     executor_team team{work, state};
-    gate* const own = is_working.is_usable() ? gate::open_for(threads, work_as, &team) : nullptr;
+    gate* const own = is_working.is_usable() ? gate::open_for(threads, false, work_as, &team) : nullptr;
     try {
         if (own != nullptr) on.run(threads, {visit, own->own_ticket()});
     } catch (...) {

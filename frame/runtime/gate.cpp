@@ -11,13 +11,13 @@ std::uint32_t bit_of(int member) { return 1U << static_cast<unsigned>(member % 3
 
 gate& gate::of(ticket shown) noexcept { return gates[shown % gates.size()]; }
 
-gate* gate::open_for(int threads, team_work work, void* state) noexcept {
+gate* gate::open_for(int threads, bool on_pool, team_work work, void* state) noexcept {
     for (gate& each : gates) {
         std::uint32_t unused = 0;
         if (each.visitors_.load(std::memory_order_relaxed) != unused ||
             !each.visitors_.compare_exchange_strong(unused, owned))
             continue;
-        each.team_ = {work, state, threads, read_fp_state().control};
+        each.team_ = {work, state, static_cast<std::int16_t>(threads), on_pool, read_fp_state().control};
         each.fp_flags_.store(0, std::memory_order_relaxed);
         for (int member = 0; member < threads; member += 32)
             each.seats_[member / 32].store(0, std::memory_order_relaxed);
@@ -41,6 +41,8 @@ void gate::finish() noexcept {
 }
 
 gate* gate::enter(ticket shown) noexcept {
+    // A late thread must not count as a visitor of the next call, which would wait for it.
+    if (!is_open(shown)) return nullptr;
     gate& entered = of(shown);
     entered.visitors_.fetch_add(1);
     if (is_open(shown)) return &entered;

@@ -23,14 +23,15 @@ public:
     struct team {
         team_work work = nullptr;
         void* state = nullptr;
-        int threads = 0;
+        std::int16_t threads = 0;
+        bool on_pool = false;
         std::uint32_t fp_control = 0;
     };
 
     // ---- The caller ----
 
     /// Null if all are in use, by a few hundred other calls.
-    static gate* open_for(int threads, team_work work, void* state) noexcept;
+    static gate* open_for(int threads, bool on_pool, team_work work, void* state) noexcept;
     ticket own_ticket() const noexcept { return ticket_; }
     void shut() noexcept { open_to_.store(0); }
     /// Shuts it, waits for the visitors, raises their floating-point flags and frees it.
@@ -54,9 +55,7 @@ public:
     // ---- Sharing the pool's workers. These are hints, and a race costs only help. ----
 
     void set_shorthanded(bool wants_more) noexcept;
-    static bool any_is_shorthanded() noexcept {
-        return shorthanded_count_.load(std::memory_order_relaxed) > 0;
-    }
+    static bool any_is_shorthanded() noexcept { return shorthanded_count_.load() > 0; }
     int visitor_count() const noexcept;
     /// The shorthanded team with the fewest visitors, if that is under `limit`. Otherwise zero.
     static ticket neediest(int limit) noexcept;

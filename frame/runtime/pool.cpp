@@ -2,6 +2,7 @@
 #include <array>
 #include <cstdlib>
 #include <span>
+#include <utility>
 
 #include "frame/runtime/executor_team.hpp"
 #include "frame/runtime/reserve.hpp"
@@ -83,7 +84,7 @@ int team_size(int threads, bool on_pool, bool brief) {
 }
 
 void run_on_pool(int threads, bool brief, team_work work, void* state) {
-    gate* const own = gate::open_for(threads, work, state);
+    gate* const own = gate::open_for(threads, true, work, state);
     if (own != nullptr) recruit({own->own_ticket(), {1, threads}, threads, os::current_cpu(), brief});
     work(state, 0);
     if (own != nullptr) own->finish();
@@ -96,17 +97,25 @@ public:
 
     void fill(member_range members) {
         members.hand_out([&](member_range half) {
-            if (offer(half)) return;
-            is_short = true;
+            if (offer(half) || (ask_for_more() && offer(half))) return;
             // If its first worker is left asleep, those that it would have woken are asleep too.
             if (wakes_ != waking::no) fill(half.rest());
         });
     }
 
-    bool is_short = false;
-
 private:
     enum class waking : std::uint8_t { undecided, yes, no };
+
+    /// Busy workers may come later, unless the work is too brief to be worth their leaving another team. True
+    /// the first time.
+    bool ask_for_more() {
+        gate* const entered =
+            to_.brief || std::exchange(has_asked_, true) ? nullptr : gate::enter(to_.ticket);
+        if (entered == nullptr) return false;
+        entered->set_shorthanded(true);
+        entered->leave();
+        return true;
+    }
 
     /// A member has a worker of its own, so that repeated calls find the same threads awake, and a few
     /// spares.
@@ -127,19 +136,12 @@ private:
 
     invitation to_;
     waking wakes_;
+    bool has_asked_ = false;
 };
 
 }  // namespace
 
-void recruit(const invitation& to) noexcept {
-    recruiter offers(to);
-    offers.fill(to.members);
-    // Busy workers may come later, unless the work is too brief to be worth their leaving another team.
-    if (gate* const entered = offers.is_short && !to.brief ? gate::enter(to.ticket) : nullptr) {
-        entered->set_shorthanded(true);
-        entered->leave();
-    }
-}
+void recruit(const invitation& to) noexcept { recruiter(to).fill(to.members); }
 
 bool is_called_away(int member) noexcept {
     if (member == 0 || !gate::any_is_shorthanded()) return false;

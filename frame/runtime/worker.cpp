@@ -19,10 +19,12 @@ void steer_away(os::thread_id thread, const os::cpu_set& mask, int cpu, Function
     if (narrowed) os::confine(thread, mask);
 }
 
+bool is_wanted() { return gate::any_is_shorthanded() && gate::neediest(largest_team) != 0; }
+
 }  // namespace
 
 bool worker::try_reserve() noexcept {
-    phase seen = phase_.load(std::memory_order_relaxed);
+    phase seen = phase_.load();
     const bool needs_thread = seen == phase::absent;
     if (needs_thread ? steady_clock::now() < no_thread_starts_before.load() : seen != phase::idle)
         return false;
@@ -106,8 +108,7 @@ bool worker::spin_for_work(microseconds limit) const noexcept {
     // Between slices, any other thread that wants this CPU gets it.
     constexpr microseconds slice{25};
     const auto has_work = [this] {
-        return phase_.load(std::memory_order_relaxed) == phase::offered ||
-               (gate::any_is_shorthanded() && gate::neediest(largest_team) != 0);
+        return phase_.load(std::memory_order_relaxed) == phase::offered || is_wanted();
     };
     if (has_work()) return true;
     const auto deadline = steady_clock::now() + limit;
@@ -122,7 +123,8 @@ void worker::sleep() noexcept {
     awake_.store(0);
     const phase seen = phase_.load();
     if (seen == phase::reserved) os::yield_cpu();
-    if (seen == phase::idle) {
+    // Either this sees a team that found the worker busy, or that team's second offer sees it idle.
+    if (seen == phase::idle && !is_wanted()) {
         while (awake_.load() == 0) os::sleep_while(awake_, 0U);
     }
     awake_.store(1);
@@ -131,7 +133,9 @@ void worker::sleep() noexcept {
 int worker::visit(gate::ticket ticket, int wanted_seat) noexcept {
     gate* const entered = inside_ = ticket != 0 ? gate::enter(ticket) : nullptr;
     const int threads = entered != nullptr ? entered->inside().threads : 2;
-    if (const int member = entered != nullptr ? entered->take_seat(wanted_seat) : 0; member != 0) {
+    // A gate that was shorthanded a moment ago may belong to an executor's call by now.
+    const bool may_join = entered != nullptr && entered->inside().on_pool;
+    if (const int member = may_join ? entered->take_seat(wanted_seat) : 0; member != 0) {
         phase_.store(phase::working, std::memory_order_relaxed);
         called_away_ = false;
         entered->work_as(member);

@@ -3,8 +3,7 @@
 
 #include <cstddef>
 
-#include "frame/plan/plan.hpp"
-#include "frame/plan/range.hpp"
+#include "frame/plan/sharing.hpp"
 #include "kernels/vector_kernels.hpp"
 
 namespace pentad {
@@ -44,8 +43,8 @@ struct crew {
         : tuning(of_call), threads(how.threads), brief(how.brief), on(threads_from) {
         const thresholds& t = tuning.planner;
         if (threads > 1 && !brief)
-            shares_each =
-                std::clamp<index_t>(how.cycles / threads / t.cycles_per_cheap_task, 1, t.tasks_per_thread);
+            shares_each = std::clamp<index_t>(how.cycles / threads / cycles_per_task(t, threads), 1,
+                                              t.tasks_per_thread);
     }
 
     template <class T>

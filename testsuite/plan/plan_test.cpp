@@ -207,6 +207,14 @@ TEST(plan, splits_k_only_where_c_fits_a_cache) {
     }
 }
 
+TEST(plan, splits_k_only_where_its_sums_are_small_beside_the_operands) {
+    for (const index_t k : {24'000, 2'400'000}) {
+        const scenario s = {
+            .type = element::d, .caches = {.l2 = 2 << 20}, .m = 3000, .n = 3000, .k = k, .threads = 192};
+        EXPECT_EQ(plan_of(s).sharing == split::depth, k > 24'000) << story(s, plan_of(s));
+    }
+}
+
 TEST(plan, leaves_small_problems_to_one_thread) {
     for (const operation op : {operation::gemm, operation::syrk, operation::trsm})
         for_each_row_and_machine({.op = op, .m = 16, .n = 16, .k = 16},

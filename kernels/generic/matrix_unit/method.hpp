@@ -47,7 +47,7 @@ struct on_unit {
     static void fold_apart(const fold_args<sum>& f) {
         if constexpr (integer) {
             fold_integers<base>(f);
-        } else if (takes_sums_as_they_are(f.alpha, f.beta)) {
+        } else if (takes_sums_as_they_are(f.alpha, f.beta) && f.top <= -f.n && f.bottom >= f.m) {
             copy_columns<base>(f.c, f.ldc, f.sums, f.ld, f.m, f.n);
         } else {
             fold<base>(f);
