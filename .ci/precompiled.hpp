@@ -15,6 +15,13 @@
 #include <string>
 #include <vector>
 
+// Only kernels are compiled for AVX2 and beyond.
+#ifdef __AVX2__
+#include <immintrin.h>
+
+#include <xsimd/xsimd.hpp>
+#endif
+
 #ifdef PENTAD_PRECOMPILES_GTEST
 #include <gtest/gtest.h>
 

@@ -94,8 +94,9 @@ endif
 # a compiler cache already has them.
 sanitizes = get_option('b_sanitize') != 'none'
 vector_options = ['optimization=2'] + (sanitizes ? ['b_sanitize=none'] : [])
-# Instrumented tiles take minutes to optimise.
-portable_options = [sanitizes ? 'optimization=0' : 'optimization=2']
+# Instrumented tiles take minutes to optimise, and plain ones longer than an emulator takes to test them.
+only_for_tests = sanitizes or (get_option('optimization') == '0' and get_option('tests').enabled())
+portable_options = [only_for_tests ? 'optimization=0' : 'optimization=2']
 
 # One static library for each instruction set, so that its flags reach no other code.
 kernel_libs = []

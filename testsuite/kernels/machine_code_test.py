@@ -127,8 +127,9 @@ class MachineCode(unittest.TestCase):
             symbols = output_of(tool("llvm-nm"), "-C", "--defined-only", library)
             with self.subTest(isa):
                 self.assertIn("pentad::kernels::methods::" + isa, symbols)
-                self.assertEqual(WEAK_SYMBOL.findall(symbols), [])
                 self.assertNotIn("_GLOBAL__sub_I", symbols, "a kernel library runs code at load time")
+                if isa != "portable":  # which has no flags of its own, and may be unoptimised
+                    self.assertEqual(WEAK_SYMBOL.findall(symbols), [])
 
     def test_k_loops_do_not_spill(self):
         for isa, name, loop in self.each_k_loop():

@@ -17,7 +17,7 @@ enum class cpu_features : std::uint64_t {
     avx512_vnni = 1U << 3U,
     avx512_bf16 = 1U << 4U,
     avx_vnni = 1U << 5U,
-    amx = 1U << 6U,  ///< TILE, INT8 and BF16; a process must also ask Linux for the tiles
+    amx = 1U << 6U,  ///< TILE, INT8 and BF16; Pentad asks Linux for the tiles, and the kernel configures them
     neon = 1U << 16U,
     neon_dot = 1U << 17U,
     neon_i8mm = 1U << 18U,
