@@ -75,7 +75,7 @@ block best_block(const plan& how, const shape& s, index_t tasks, index_t unit) {
             const block each = with_rows_cut(down);
             // C is in memory, so this product cannot overflow.
             index_t cost = (each.m + column_cost) * (each.n + row_cost);
-            if (tasks > 2 && tasks == how.threads)
+            if (tasks > 2 && tasks == how.threads && !s.r.forced.all_threads)
                 cost += thread_cost * ceil_div(s.a.extent, each.m) * ceil_div(s.b.extent, each.n);
             if (cost < least || (cost == least && each.m > best.m)) least = cost, best = each;
         }
@@ -175,6 +175,9 @@ void split_around_shared_b(plan& how, const shape& s) {
 /// Each task packs its rows of A. Where a panel of B must be cut so finely that this dominates, as many
 /// independent blocks may pack less, although they pack B too.
 bool prefers_blocks(const plan& shared, const shape& s) {
+    // Blocks leave out the threads that C has no room for.
+    if (ceil_div(s.a.extent, shared.task_m) * ceil_div(s.b.extent, shared.task_n) < shared.threads)
+        return true;
     if (shared.task_n >= shared.blocks.nc) return false;
     // A team's step has too few tasks for many to help a team that falls behind, and here blocks cost as
     // little.

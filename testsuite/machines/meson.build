@@ -2,6 +2,9 @@
 synthetic_machine_lib = shared_library('synthetic_machine', 'machines.cpp',
   include_directories: internal_includes,
   dependencies: [threads_dep, dl_dep],
+  # It runs in a new thread before a sanitizer knows of it, so it must not call the program's instrumented
+  # copies of inline functions.
+  link_args: '-Wl,-Bsymbolic-functions',
   override_options: ['optimization=0', 'b_sanitize=none'])
 # The linker would drop it from a program that calls none of its functions.
 synthetic_machine_dep = declare_dependency(link_with: synthetic_machine_lib,
