@@ -84,6 +84,10 @@ if studies.length() > 0
     override_options: ['optimization=0'])
 endif
 
+if studies.length() > 0
+  executable('pentad-errors', 'errors.cpp', dependencies: workbench_dep, override_options: ['optimization=1'])
+endif
+
 executable('pentad-microbenchmarks', 'microbenchmarks.cpp',
   dependencies: [engine_dep, dependency('benchmark', required: wants_benchmarks, disabler: true)],
   override_options: ['optimization=1'])

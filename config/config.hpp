@@ -13,6 +13,7 @@
 
 namespace pentad::detail {
 
+struct normwise_set;
 struct vector_set;
 struct weight_set;
 
@@ -60,13 +61,15 @@ struct method_list {
 struct config {
     const char* name = "";
     cache_sizes caches = {};
-    bool portable_bits = false;  // KC is portable_kc, and every method is exact or one chain of FMAs
+    bool portable_bits = false;    // KC is portable_kc, and every method is exact or one chain of FMAs
+    bool allows_normwise = false;  // unless a call says otherwise
     thresholds planner = {};
     /// First those of `input_types`, at their ids, and then room for other kinds.
     std::array<method_list, std::size(input_types) + 2> kinds = {};
     std::array<const sum_kernels*, builtin_types> sums = {};  // by the id of their type
     const vector_set* vectors = nullptr;
     const weight_set* weights = nullptr;
+    const normwise_set* normwise = nullptr;
     /// Asks the system for features that a process may not use unasked. Null if there is no one to ask.
     bool (*asks_for)(cpu_features needs) noexcept = nullptr;
 

@@ -49,6 +49,14 @@ constexpr named_threshold every_threshold[] = {
     {"lu_leaf_cols", &thresholds::lu_leaf_cols, 1, widest_lu_panel},
     {"qr_leaf_cols", &thresholds::qr_leaf_cols, 1, factor},
     {"unblocked_qr_bytes", &thresholds::unblocked_qr_bytes, 0, any},
+    {"normwise_min_extent", &thresholds::normwise_min_extent, 2, any},
+    {"least_normwise_gain", &thresholds::least_normwise_gain, 0, whole},
+    {"normwise_half_cols", &thresholds::normwise_half_cols, 1, any},
+    {"spare_adders", &thresholds::spare_adders, 0, 1},
+    {"term_tile_cycles", &thresholds::term_tile_cycles, 0, factor},
+    {"surveyed_line_cycles", &thresholds::surveyed_line_cycles, 0, factor},
+    {"summed_line_cycles", &thresholds::summed_line_cycles, 0, factor},
+    {"target_line_cycles", &thresholds::target_line_cycles, 0, factor},
     {"plain_copy_halves", &thresholds::plain_copy_halves, 0, factor},
     {"transposing_copy_halves", &thresholds::transposing_copy_halves, 0, factor},
     {"fetch_halves", &thresholds::fetch_halves, 0, factor},
@@ -209,7 +217,8 @@ std::string thresholds_text(const thresholds& values) {
 }
 
 const char* order_text(sum_order order) noexcept {
-    static constexpr const char* texts[] = {"with FMAs", "without FMAs", "in its own order", "exactly"};
+    static constexpr const char* texts[] = {"with FMAs", "without FMAs", "in its own order", "exactly",
+                                            "in Winograd's pairs"};
     return texts[static_cast<int>(order)];
 }
 

@@ -18,7 +18,7 @@ tuned_method tuned(const config& tuning, const method& by, blocksizes wanted) {
     return {&by, complete_blocksizes(overlay(wanted, by.blocks), by, tuning.caches), offers_of(by)};
 }
 
-bool spares_packing(const tuned_method& tuned) {
+bool has_unpacked_tiles(const tuned_method& tuned) {
     return tuned.offers.row_panel || tuned.offers.thin_by_columns;
 }
 
@@ -28,7 +28,7 @@ void append_if_useful(method_list& list, const tuned_method& later) {
     const auto is_complemented = [&](const tuned_method& earlier) {
         const bool can_compare = earlier.by->macs_per_cycle > 0 && later.by->macs_per_cycle > 0;
         return can_compare && (later.by->entry_cycles < earlier.by->entry_cycles ||
-                               (spares_packing(later) && !spares_packing(earlier)));
+                               (has_unpacked_tiles(later) && !has_unpacked_tiles(earlier)));
     };
     if (list.size < list.entries.size() && std::ranges::all_of(list.all(), is_complemented))
         list.entries[list.size++] = later;
@@ -152,10 +152,12 @@ config make_config(const config_row& row, cpu_features features, const cache_siz
     const cpu_features allowed = without(features, row.avoids | without(unproven_features, row.needs));
     for (const input_type& input : input_types)
         apply_entry(tuning, input.type, entries[input.type.id], allowed);
-    tuning.vectors = *std::ranges::find_if(
-        vector_catalog(), [&](const vector_set* each) { return includes(allowed, each->needs); });
-    tuning.weights = *std::ranges::find_if(
-        weight_catalog(), [&](const weight_set* each) { return includes(allowed, each->needs); });
+    const auto first_allowed = [&](auto sets) {
+        return *std::ranges::find_if(sets, [&](const auto* each) { return includes(allowed, each->needs); });
+    };
+    tuning.vectors = first_allowed(vector_catalog());
+    tuning.weights = first_allowed(weight_catalog());
+    tuning.normwise = first_allowed(normwise_catalog());
     return tuning;
 }
 

@@ -59,6 +59,24 @@ struct thresholds {
     /// formed.
     index_t unblocked_qr_bytes = 32768;
 
+    /// With a shorter side than this, a product that allows a normwise error is not even weighed for it.
+    index_t normwise_min_extent = 128;
+    /// In thousandths. A method that loses accuracy must gain more than its estimate can be off by.
+    index_t least_normwise_gain = 20;
+    /// LU halves a matrix, for the sake of such a product, if each half has this many columns.
+    index_t normwise_half_cols = 500;
+    /// 1 runs the terms on Winograd's inner product. That needs adders beside the FMA units, and a quarter
+    /// more instructions, so it gains on a Zen core that is the program's alone, and loses beside a busy
+    /// sibling.
+    index_t spare_adders = 0;
+    /// To start a tile of a term, and to scale its sums back.
+    index_t term_tile_cycles = 50;
+    /// For 64 bytes in memory: to find their scale, to add them to a sum, and to add a term to
+    /// them.
+    index_t surveyed_line_cycles = 12;
+    index_t summed_line_cycles = 16;
+    index_t target_line_cycles = 2;
+
     // ---- The time of a product. ----
 
     /// Half cycles to move one vector through a copy.

@@ -1,10 +1,11 @@
-// Every method and set of vector or weight kernels in this build. Meson generates the definitions from the
+// Every method and set of kernels in this build. Meson generates the definitions from the
 // list in kernels/meson.build.
 #pragma once
 
 #include <span>
 
 #include "kernels/method.hpp"
+#include "kernels/normwise_kernels.hpp"
 #include "kernels/vector_kernels.hpp"
 #include "kernels/weight_kernels.hpp"
 
@@ -14,5 +15,6 @@ namespace pentad::detail {
 std::span<const method* const> catalog() noexcept;
 std::span<const vector_set* const> vector_catalog() noexcept;
 std::span<const weight_set* const> weight_catalog() noexcept;
+std::span<const normwise_set* const> normwise_catalog() noexcept;
 
 }  // namespace pentad::detail

@@ -50,6 +50,8 @@ vector_files = ['avx512/vectors', 'avx2/vectors', 'neon/vectors', 'portable/vect
 # And for packed weights.
 weight_files = ['amx/weights', 'avx512_vnni/weights', 'avx512/weights', 'avx_vnni/weights', 'avx2/weights',
   'neon_dot/weights', 'neon/weights', 'portable/weights']
+# And for products that multiply less.
+normwise_files = ['avx512/normwise', 'avx2/normwise', 'neon/normwise', 'portable/normwise']
 
 sum_types = {
   'sgemm': 'float', 'dgemm': 'double', 'cgemm': 'cfloat', 'zgemm': 'cdouble',
@@ -75,7 +77,7 @@ instruction_sets = {
 }
 
 built_files = []
-foreach file : vector_files + kernel_files + weight_files
+foreach file : vector_files + kernel_files + weight_files + normwise_files
   folder = file.split('/')[0]
   is_wanted = folder == 'portable' or get_option('vector_kernels')
   if is_wanted and instruction_sets[folder]['family'] == host_machine.cpu_family()
@@ -122,6 +124,7 @@ declarations = []
 addresses = []
 vector_addresses = []
 weight_addresses = []
+normwise_addresses = []
 foreach file : built_files
   if file in vector_files
     declarations += 'extern const vector_set @0@;'.format(file.underscorify())
@@ -129,6 +132,9 @@ foreach file : built_files
   elif file in weight_files
     declarations += 'extern const weight_set @0@;'.format(file.underscorify())
     weight_addresses += '&' + file.underscorify()
+  elif file in normwise_files
+    declarations += 'extern const normwise_set @0@;'.format(file.underscorify())
+    normwise_addresses += '&' + file.underscorify()
   else
     type = sum_types[file.split('/')[1].split('gemm')[0] + 'gemm']
     declarations += 'extern const typed_method<@0@> @1@;'.format(type, file.underscorify())
@@ -137,4 +143,5 @@ foreach file : built_files
 endforeach
 catalog_source = configure_file(input: 'catalog.cpp.in', output: 'catalog.cpp',
   configuration: {'DECLARATIONS': '\n'.join(declarations), 'ADDRESSES': ', '.join(addresses),
-    'VECTOR_ADDRESSES': ', '.join(vector_addresses), 'WEIGHT_ADDRESSES': ', '.join(weight_addresses)})
+    'VECTOR_ADDRESSES': ', '.join(vector_addresses), 'WEIGHT_ADDRESSES': ', '.join(weight_addresses),
+    'NORMWISE_ADDRESSES': ', '.join(normwise_addresses)})

@@ -36,6 +36,7 @@ enum class sum_order : std::uint8_t {
     unfused_chain,  // the same, but a multiply-add rounds twice
     own,            // the instruction's
     exact,          // nothing is rounded
+    winograd,       // some pairs of steps are one FMA; only for a normwise error
 };
 
 /// How a method takes A, or B.

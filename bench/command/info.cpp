@@ -18,6 +18,7 @@ struct facts {
     std::string features = detail::feature_names(cpu.features);
     detail::topology machine = detail::host_topology();
     detail::config tuning = detail::config_of({});
+    const char* accuracy = tuning.allows_normwise && !tuning.portable_bits ? "normwise" : "elementwise";
     std::vector<std::string> providers = detail::provider_names({});
     std::vector<std::string> runnable_configs;
 
@@ -59,6 +60,7 @@ std::string text_of(const facts& here) {
          " (this CPU can run ", listed(here.runnable_configs), ')');
     line("Vectors", here.tuning.vectors->name, ", for levels 1 and 2");
     line("Weights", here.tuning.weights->name, ", for linear layers");
+    line("Accuracy", here.accuracy);
     line("Threads", num_threads(), ", from ", detail::thread_count_source());
     line("Providers", listed(here.providers));
     if (const std::string changed = detail::thresholds_text(here.tuning.planner); !changed.empty())
@@ -109,6 +111,7 @@ json json_of(const facts& here) {
         {"config", here.tuning.name},
         {"runnable_configs", here.runnable_configs},
         {"portable_bits", here.tuning.portable_bits},
+        {"accuracy", here.accuracy},
         {"threads", num_threads()},
         {"threads_from", detail::thread_count_source()},
         {"providers", here.providers},

@@ -18,6 +18,7 @@ struct served {
 
     served() = default;
     served(const plan& how) noexcept : route(how.route), threads(how.threads) {}
+    served(const plan& how, path taken) noexcept : route(taken), threads(how.threads) {}
     served(const provider& outside) noexcept : by(&outside) {}
 };
 

@@ -50,7 +50,8 @@ int threads_at(const call_settings& settings) noexcept {
 
 resources threaded_resources(const call_settings& settings) noexcept {
     const int threads = threads_at(settings);
-    return {settings.tuning, threads, threads > 1 ? std::min(threads, l3_groups()) : 1, settings.forced};
+    return {settings.tuning, threads, threads > 1 ? std::min(threads, l3_groups()) : 1, settings.forced,
+            settings.wanted};
 }
 
 }  // namespace pentad::detail

@@ -21,6 +21,7 @@ struct call_settings {
     executor* on = nullptr;
     int fixed_threads = 0;  // in place of what the executor or the machine has
     int max_threads = 0;
+    accuracy wanted = accuracy::inherited;
 };
 
 struct context_state {
@@ -63,10 +64,17 @@ inline call_settings default_settings() noexcept {
 
 inline call_settings settings_of(const options& how) {
     check_not_negative("max_threads", how.max_threads);
+    check_accuracy(how.accuracy);
     const context_state* state = access::state_of(how.context);
     call_settings settings = state != nullptr ? state->settings : default_settings();
     settings.max_threads = how.max_threads;
+    settings.wanted = how.accuracy;
     return settings;
+}
+
+/// Whether `settings_of` would not refuse them.
+inline bool are_valid(const options& how) noexcept {
+    return how.max_threads >= 0 && how.accuracy <= accuracy::normwise;
 }
 
 /// The config of a plain context, or else null.

@@ -13,6 +13,12 @@ inline void check_not_negative(const char* name, index_t value) {
     if (value < 0) fail(errc::invalid_argument, {name, " is ", value, " but must not be negative"});
 }
 
+inline void check_accuracy(accuracy wanted) {
+    if (wanted > accuracy::normwise)
+        fail(errc::invalid_argument, {"accuracy is ", static_cast<index_t>(wanted),
+                                      ", which is not inherited, elementwise or normwise"});
+}
+
 inline void check_side(side place) {
     if (place != side::left && place != side::right)
         fail(errc::invalid_argument,

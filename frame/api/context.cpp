@@ -46,6 +46,9 @@ void configure(context_state& state, const context_options& wanted) {
     config& tuning = state.tuning;
     tuning = wanted.config.empty() ? default_config() : config_named(wanted.config);
     if (wanted.portable_bits || default_config().portable_bits) tuning = with_portable_bits(tuning);
+    check_accuracy(wanted.accuracy);
+    tuning.allows_normwise = wanted.accuracy == accuracy::inherited ? default_config().allows_normwise
+                                                                    : wanted.accuracy == accuracy::normwise;
     adopt_kernels(state, wanted);
     check_not_negative("blocks.mc", wanted.blocks.mc);
     check_not_negative("blocks.kc", wanted.blocks.kc);

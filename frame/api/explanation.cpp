@@ -7,7 +7,7 @@
 namespace pentad::detail {
 namespace {
 
-std::string details_of(const plan& how, const config& tuning) {
+std::string details_of(const problem& p, const plan& how, const config& tuning) {
     text_line line;
     const auto add = [&](bool holds, std::initializer_list<text_piece> words) {
         if (!holds) return;
@@ -15,7 +15,10 @@ std::string details_of(const plan& how, const config& tuning) {
         line.append(words);
     };
     if (how.route == path::vector) return std::string("the kernels of level 2 in ") + tuning.vectors->name;
+    add(how.route == path::halves, {"the triangle is halved; between its halves"});
     add(true, {"method ", how.by->name, " sums ", order_text(how.by->order)});
+    add(how.strassen_levels > 0, {"Strassen's algorithm to level ", index_t{how.strassen_levels}});
+    add(multiplies_less(how) && p.sum.parts == 2, {"three real products for a complex one"});
     add(how.transpose && how.route != path::triangular, {"computed transposed"});
     add(how.a == a_access::copied, {"A is copied"});
     add(how.a == a_access::copied_in_first_tile, {"A is copied during its first use"});
@@ -39,7 +42,7 @@ explanation explanation_of(const problem& p, const call_settings& settings) {
             .path = name_of(how.route),
             .blocks = how.blocks,
             .threads = how.threads,
-            .details = details_of(how, *settings.tuning)};
+            .details = details_of(p, how, *settings.tuning)};
 }
 
 }  // namespace pentad::detail

@@ -61,7 +61,7 @@ void multiply(Scalar alpha, const operands<In, Out>& x, Scalar beta, const optio
     if constexpr (!type_of<In>.is_integer &&
                   sizeof(Out) > 2) {  // a `product` has no zero points, and stores sums
         const config* tuning = plain_config_of(how.context);
-        if (tuning != nullptr && how.max_threads >= 0 && is_bare(x) && is_small_and_valid(x)) {
+        if (tuning != nullptr && are_valid(how) && is_bare(x) && is_small_and_valid(x)) {
             report_success(how.status);
             const product<In> p = down_the_columns(product_of(alpha, x, beta));
             if (!try_tiny(p, *tuning)) serve(problem_of(p), settings_of(how), caller::cpp);

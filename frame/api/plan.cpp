@@ -14,7 +14,8 @@ struct plan_state {
           screen(shape),
           kept(shape, settings),
           chosen_context(how.context != nullptr ? *how.context : context()),
-          max_threads(how.max_threads) {
+          max_threads(how.max_threads),
+          wanted(how.accuracy) {
         if (x.c.steps != nullptr) {
             steps = *x.c.steps;
             x.c.steps = &steps;
@@ -31,6 +32,7 @@ struct plan_state {
     std::shared_ptr<const packed_state> packed;
     context chosen_context;
     int max_threads;
+    accuracy wanted;
 };
 
 namespace {
@@ -48,7 +50,10 @@ template <class In, class Out>
         p.c.data = c;
         if (!state->screen.passes(a, b, c)) check_addresses(p);
         check_values(p);
-        serve(p, settings_of({.max_threads = state->max_threads, .context = &state->chosen_context}),
+        serve(p,
+              settings_of({.max_threads = state->max_threads,
+                           .context = &state->chosen_context,
+                           .accuracy = state->wanted}),
               caller::cpp, &state->kept);
         call.after.rethrow();
     });

@@ -16,7 +16,7 @@ namespace {
     const index_t repeats = p.items != nullptr ? p.items->count : p.sum.parts * p.sum.parts;
     const bool is_small = capped(capped(p.m()) * capped(p.n()) * capped(p.k())) * capped(repeats) <= most;
     if (settings.max_threads == 1 || (is_small && !settings.forced.all_threads))
-        return {.tuning = settings.tuning, .forced = settings.forced};
+        return {.tuning = settings.tuning, .forced = settings.forced, .wanted = settings.wanted};
     return threaded_resources(settings);
 }
 
@@ -25,18 +25,17 @@ namespace {
     // Inside a parallel region, for one, there are fewer threads than when a plan was made.
     if (kept != nullptr && kept->stores_sums == p.stores_sums() &&
         (kept->how.threads == 1 || kept->how.threads <= threads_at(settings))) {
-        execute(p, kept->how, kept->available, settings.on);
-        return kept->how;
+        return {kept->how, execute(p, kept->how, kept->available, settings.on)};
     }
     const resources available = resources_for(p, settings);
     if (p.items != nullptr) return execute_batch(p, available, settings.on);
     const plan how = make_plan(p, available);
-    execute(p, how, available, settings.on);
+    const path taken = execute(p, how, available, settings.on);
     if (is_among(p.op, rank_2k_updates) && p.multiplies_anything()) {
         const problem second = second_product(p);
         execute(second, make_plan(second, available), available, settings.on);
     }
-    return how;
+    return {how, taken};
 }
 
 /// Returns the provider that served, or null if the problem is left to the engine.

@@ -29,7 +29,7 @@ resources resources_for(const factor_call<T>& call, const call_settings& setting
     const bool is_tiny = (call.a.rows | call.a.cols | call.b.cols | call.steps) < t.tiny_extent;
     const index_t cycles = is_tiny ? 0 : cycles_of(call, *settings.tuning);
     if (settings.max_threads == 1 || (cycles < t.unshared_factor_cycles && !settings.forced.all_threads))
-        return {.tuning = settings.tuning, .forced = settings.forced};
+        return {.tuning = settings.tuning, .forced = settings.forced, .wanted = settings.wanted};
     resources available = threaded_resources(settings);
     available.threads = threads_for(cycles, available);
     return available;

@@ -2,6 +2,7 @@
 
 #include "frame/loops/diagonal_block.hpp"
 #include "frame/loops/engine.hpp"
+#include "frame/plan/normwise_plan.hpp"
 #include "frame/plan/vector_plan.hpp"
 
 namespace pentad::detail {
@@ -29,6 +30,15 @@ product<T> product_of(T alpha, const matrix_view<T>& a, const matrix_view<T>& b,
 template <class T>
 crew engine_blas<T>::crew_for(index_t bytes) const noexcept {
     return {*r_.tuning, r_.threads == 1 ? plan{} : plan_vectors(bytes, r_), on_};
+}
+
+template <class T>
+bool engine_blas<T>::gains_by_halving(const matrix& a) const noexcept {
+    const index_t half = a.cols / 2;
+    if (half < planner().normwise_half_cols) return false;
+    const matrix below = a.block(half, 0, a.rows - half, half);
+    const problem update = problem_of(product_of(T{1}, below, a.block(0, 0, half, half), T{1}, below));
+    return might_suit_normwise(update, r_) && plan_normwise(update, r_).has_value();
 }
 
 template <class T>

@@ -36,6 +36,10 @@ public:
     /// The threads that are repaid by moving so many bytes.
     crew crew_for(index_t bytes) const noexcept;
 
+    /// Whether LU should halve `a`, as the product between the halves would multiply less. The
+    /// updates of panels cannot, since the threads cut them.
+    bool gains_by_halving(const matrix& a) const noexcept;
+
     /// C = alpha A B + beta C
     void multiply(T alpha, const matrix& a, const matrix& b, T beta, const matrix& c) const noexcept;
 

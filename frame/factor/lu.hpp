@@ -15,6 +15,8 @@ public:
         const thresholds& t = blas.planner();
         const index_t pivots = std::min(a.rows, a.cols);
         if (a.cols <= t.undivided_order && a.cols <= a.rows) return recurse(blas, a, exchanges);
+        if (a.cols <= a.rows && blas.gains_by_halving(a))
+            return in_halves<&lu::factorise>(blas, a, exchanges, a.cols / 2);
         const panel_cuts cuts = cuts_for_elimination(t, pivots, a.cols);
         lu steps(blas, a, exchanges);
         run_panels(cuts, steps, blas.available().threads, blas.on());
@@ -57,11 +59,17 @@ private:
             for (index_t j = 0; j < n; ++j) exchanges.set(j, found[j]);
             return info;
         }
-        const index_t half = left_half(n, leaf);
+        return in_halves<recurse>(blas, a, exchanges, left_half(n, leaf));
+    }
+
+    template <index_t (*FactoriseHalf)(const engine_blas<T>&, const matrix&, const exchange_list&)>
+    static index_t in_halves(const engine_blas<T>& blas, const matrix& a, const exchange_list& exchanges,
+                             index_t half) {
+        const index_t n = a.cols;
         const matrix left = columns(a, {0, half});
-        const index_t left_info = recurse(blas, left, exchanges);
+        const index_t left_info = FactoriseHalf(blas, left, exchanges);
         eliminate(blas, left, exchanges, columns(a, {half, n}));
-        const index_t right_info = recurse(blas, corner(a, half, half), exchanges.from(half));
+        const index_t right_info = FactoriseHalf(blas, corner(a, half, half), exchanges.from(half));
         exchange_rows(blas, left, exchanges, {half, n});
         return left_info == 0 && right_info != 0 ? half + right_info : left_info;
     }

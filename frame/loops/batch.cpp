@@ -209,7 +209,8 @@ plan execute_batch(const problem& p, const resources& r, executor* threads) noex
         const plan of_item = how;
         how.threads = static_cast<int>(std::min<index_t>(team, count));
         how.brief = is_brief(cycles, r);
-        if (how.route == path::vector || (how.route == path::tiny && p.a.type != p.sum)) {
+        if (how.route == path::vector || multiplies_less(how) ||
+            (how.route == path::tiny && p.a.type != p.sum)) {
             crew(*r.tuning, how, threads).for_each_share(count, 1, [&](range items) {
                 for (index_t i = items.first; i < items.last; ++i)
                     execute(p.item(i), of_item, alone, nullptr);

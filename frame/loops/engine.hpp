@@ -29,7 +29,8 @@ template <class T>
 // In what follows, a null executor means Pentad's pool.
 
 /// `how` came from make_plan with the same resources. Of a rank-2k update this computes the first product.
-void execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept;
+/// Returns the path that it took, which the values can change.
+path execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept;
 
 /// Plans once and computes every item. Returns one item's plan, with the whole batch's thread count.
 plan execute_batch(const problem& p, const resources& r, executor* threads) noexcept;

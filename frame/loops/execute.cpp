@@ -1,11 +1,15 @@
 // Carries out a plan: finds a workspace, and hands the tasks to threads.
+#include "frame/loops/execute.hpp"
+
 #include "frame/loops/engine.hpp"
 #include "frame/loops/matrix_vector.hpp"
+#include "frame/loops/normwise.hpp"
 #include "frame/loops/serial.hpp"
 #include "frame/loops/shared_b.hpp"
 #include "frame/loops/split_depth.hpp"
 #include "frame/loops/tiny_copies.hpp"
 #include "frame/loops/triangular.hpp"
+#include "frame/plan/halves.hpp"
 #include "frame/runtime/member_memory.hpp"
 #include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
@@ -78,8 +82,9 @@ bool run(const job<Sum>& work, executor* threads) {
 }
 
 template <class Sum>
-[[gnu::noinline]] void run_job(const problem& p, const plan& how, const config& tuning, executor* threads) {
-    if (!run(job<Sum>(p, how, tuning), threads)) run_blocks(job<Sum>(p, shrunk(how), tuning), threads, true);
+[[gnu::noinline]] void run_blocked(const problem& p, const plan& how, const config& tuning,
+                                   executor* threads) {
+    run_job(job<Sum>(p, how, tuning), threads);
 }
 
 /// With alpha = 0, A and B are not read.
@@ -94,18 +99,49 @@ template <class Sum>
     execute(no_product, make_plan(no_product, r), r, threads);
 }
 
-}  // namespace
+[[gnu::noinline]] path multiply_less(const problem& p, const plan& how, const resources& r,
+                                     executor* threads) {
+    if (how.route == path::halves) {
+        halves(p).for_each([&](const problem& piece) { execute(piece, make_plan(piece, r), r, threads); });
+    } else if (!try_normwise(p, how, r, threads)) {
+        resources ordinary = r;
+        ordinary.wanted = accuracy::elementwise;
+        return execute(p, make_plan(p, ordinary), ordinary, threads);
+    }
+    return how.route;
+}
 
-void execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept {
-    if (p.c.empty()) return;
-    if (p.alpha.is_zero && p.k() > 0) return scale_only(p, r, threads);
+[[gnu::always_inline]] inline void multiply(const problem& p, const plan& how, const resources& r,
+                                            executor* threads) {
     if (how.route == path::triangular) return execute_triangular(p, how, r, threads);
     if (how.route == path::vector)
         return with_blas_type(p.sum, [&]<class T>(T) { run_matrix_vector<T>(p, {*r.tuning, how, threads}); });
     with_sum_type(p.sum, [&]<class Sum>(Sum) {
-        if (!how.unblocked) return run_job<Sum>(p, how, *r.tuning, threads);
+        if (!how.unblocked) return run_blocked<Sum>(p, how, *r.tuning, threads);
         p.a.type == p.sum ? run_unblocked<Sum>(p, how) : run_tiny_copies<Sum>(p, how);
     });
+}
+
+}  // namespace
+
+template <class Sum>
+void run_job(const job<Sum>& work, executor* threads) noexcept {
+    if (run(work, threads)) return;
+    job<Sum> smallest = work;
+    smallest.how = shrunk(work.how);
+    run_blocks(smallest, threads, true);
+}
+
+template void run_job(const job<float>&, executor*) noexcept;
+template void run_job(const job<double>&, executor*) noexcept;
+
+path execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept {
+    if (p.c.empty()) return how.route;
+    if (p.alpha.is_zero && p.k() > 0) return scale_only(p, r, threads), path::scale;
+    if (multiplies_less(how)) [[unlikely]]
+        return multiply_less(p, how, r, threads);
+    multiply(p, how, r, threads);
+    return how.route;
 }
 
 }  // namespace pentad::detail

@@ -92,6 +92,7 @@ public:
     }
 
     void macrokernel(panels a, panels& b, const region<Sum>& task) {
+        if (work_.whole_blocks != nullptr) return work_.whole_blocks->multiply(a, b);
         const index_t mr = work_.by().mr;
         const std::byte* b_panel = b.first();
         queue_.enter();

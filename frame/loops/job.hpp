@@ -47,6 +47,16 @@ struct region {
     Sum* c_at(index_t i, index_t j) const { return c.at(i - rows.first, j - cols.first); }
 };
 
+class panels;
+
+/// Takes the place of loops 2 and 1, where a tile has more than one place in C.
+struct block_multiplier {
+    virtual void multiply(panels& a, panels& b) const = 0;
+
+protected:
+    ~block_multiplier() = default;
+};
+
 /// All of a job that does not depend on the type of its sums.
 struct untyped_job {
     const problem& given;
@@ -60,6 +70,7 @@ struct untyped_job {
     part updated;
     const epilogue* after;       // not null if the sums are not stored
     lookahead* ahead = nullptr;  // the next problem of a batch
+    const block_multiplier* whole_blocks = nullptr;
 
     untyped_job(const problem& p, const plan& chosen, const config& tuned)
         : given(p),

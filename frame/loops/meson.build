@@ -1,2 +1,2 @@
-loops_sources = files('batch.cpp', 'execute.cpp', 'packing.cpp', 'prepack.cpp', 'serial.cpp', 'shared_b.cpp',
-  'triangular.cpp')
+loops_sources = files('batch.cpp', 'execute.cpp', 'normwise.cpp', 'packing.cpp', 'prepack.cpp', 'serial.cpp',
+  'shared_b.cpp', 'triangular.cpp')

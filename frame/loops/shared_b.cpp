@@ -70,15 +70,15 @@ bool run_with_shared_b(const job<Sum>& work, executor* threads) noexcept {
                                 index_t{sizeof(task_list::mark)};
     const index_t ring_start = round_up(index_t{sizeof(team)} + marks_bytes, cache_line);
     const index_t team_bytes = ring_start + 2 * panel_bytes;
+    const bool packs_b = work.b.packed == nullptr || work.b.packed->decode != nullptr;
     std::array<workspace, most_nodes> memory;
     const auto place_of = [&](int t) { return memory[t / in_node].data() + t % in_node * team_bytes; };
     for (int t = 0; t < how.teams; ++t) {
         if (t % in_node == 0) memory[t / in_node] = workspace(in_node * team_bytes, t / in_node);
         if (memory[t / in_node].data() == nullptr) return false;
         std::byte* const place = place_of(t);
-        std::construct_at(reinterpret_cast<team*>(place),
-                          team_schedule(how, work.extents(), t, work.b.packed == nullptr), place + ring_start,
-                          panel_bytes, place + sizeof(team));
+        std::construct_at(reinterpret_cast<team*>(place), team_schedule(how, work.extents(), t, packs_b),
+                          place + ring_start, panel_bytes, place + sizeof(team));
     }
 
     auto member_work = [&](int member) {

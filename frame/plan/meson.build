@@ -1,1 +1,1 @@
-plan_sources = files('plan.cpp', 'schedule.cpp', 'sharing.cpp', 'triangular_plan.cpp')
+plan_sources = files('normwise_plan.cpp', 'plan.cpp', 'schedule.cpp', 'sharing.cpp', 'triangular_plan.cpp')

@@ -3,6 +3,7 @@
 #include "frame/plan/plan.hpp"
 
 #include "frame/plan/blocking.hpp"
+#include "frame/plan/normwise_plan.hpp"
 #include "frame/plan/route.hpp"
 #include "frame/plan/sharing.hpp"
 #include "frame/plan/summation.hpp"
@@ -78,39 +79,6 @@ bool try_plan_tiny(plan& how, const problem& p, const tuned_method& tuned, const
     return true;
 }
 
-shape shape_of(const problem& p, const tuned_method& tuned, const resources& r) {
-    const bool stores_sums = p.stores_sums();
-    const auto factor = [&](const operand& x, index_t extent, index_t stride, index_t k_stride,
-                            index_t c_stride) -> shape::factor {
-        return {extent,
-                stride,
-                k_stride,
-                stores_sums ? c_stride : 1,
-                x.type.bytes,
-                x.stored != part::whole,
-                x.packed != nullptr,
-                x.type != p.sum};
-    };
-    const bool triangle = p.c.stored != part::whole;
-    return {.a = factor(p.a, p.m(), p.a.rs, p.a.cs, p.c.rs),
-            .b = factor(p.b, p.n(), p.b.cs, p.b.rs, p.c.cs),
-            .k = p.k(),
-            .sum_bytes = p.sum.bytes,
-            .parts = p.sum.parts,
-            .triangle = triangle,
-            .masks_diagonal = triangle && !is_among(p.op, rank_updates),
-            .has_epilogue = p.after != nullptr || !stores_sums,
-            .stores_sums = stores_sums,
-            .may_turn = p.a.type == p.b.type,
-            .mr = tuned.by->mr,
-            .nr = tuned.by->nr,
-            .lanes = tuned.by->lanes,
-            .tuned = tuned,
-            .r = r,
-            .t = r.tuning->planner,
-            .l2_room = room_in(*r.tuning, r.tuning->caches.l2)};
-}
-
 [[gnu::flatten]] plan plan_product(const problem& p, const resources& r) {
     const tuned_method& tuned = cheapest_method(p, r);
     plan how{.by = tuned.by};
@@ -141,6 +109,9 @@ plan make_plan(const problem& p, const resources& r) noexcept {
         const tuned_method& tuned = r.tuning->methods_for(p.a.type, p.b.type).first();
         if (is_matrix_vector(p, tuned, r)) return plan_matrix_vector(p, tuned, r);
     }
+    if (might_suit_normwise(p, r)) [[unlikely]] {
+        if (const std::optional<plan> how = plan_normwise(p, r)) return *how;
+    }
     return is_among(p.op, triangular_operations) ? plan_with_triangle(p, r) : plan_product(p, r);
 }
 
@@ -154,9 +125,9 @@ plan shrunk(plan how) noexcept {
 }
 
 const char* name_of(path route) noexcept {
-    static constexpr const char* names[] = {"automatic",  "scale",  "tiny",   "direct",
-                                            "stream",     "dot",    "thin",   "packed",
-                                            "triangular", "vector", "factor", "weights"};
+    static constexpr const char* names[] = {"automatic", "scale",   "tiny",     "direct",     "stream",
+                                            "dot",       "thin",    "packed",   "triangular", "vector",
+                                            "factor",    "weights", "normwise", "halves"};
     return names[static_cast<int>(route)];
 }
 

@@ -26,6 +26,8 @@ enum class path : std::uint8_t {
     vector,      // level 1 or 2
     factor,      // LU, Cholesky or QR; only in the log
     weights,     // a linear layer, on the tiles of its packed weights
+    normwise,    // the five loops, over the terms of a product that multiplies less
+    halves,      // a triangle is halved, as the product between its halves is normwise
 };
 
 enum class split : std::uint8_t {
@@ -43,9 +45,10 @@ struct forcing {
     path route = path::automatic;  // `packed` also insists on the first method
     split sharing = split::automatic;
     a_access a = a_access::automatic;
-    std::int8_t copy_b = -1;     // 0 or 1 to force
-    std::int8_t transpose = -1;  // 0 or 1 to force
-    bool all_threads = false;    // even where they do not pay
+    std::int8_t copy_b = -1;           // 0 or 1 to force
+    std::int8_t transpose = -1;        // 0 or 1 to force
+    std::int8_t strassen_levels = -1;  // for a call that allows them
+    bool all_threads = false;          // even where they do not pay
     bool no_dot = false;
     bool plain_kc = false;  // neither the method nor the cuts of k follow m and n
 };
@@ -56,6 +59,7 @@ struct resources {
     int threads = 1;    // at most
     int l3_groups = 1;  // how many last-level caches those threads are spread over
     forcing forced = {};
+    accuracy wanted = accuracy::inherited;  // from the config
 };
 
 struct plan {
@@ -69,6 +73,7 @@ struct plan {
     bool unblocked = false;  // one call of the tiles for each k block, with no workspace
     bool stage_c = false;    // C passes through a buffer with unit row stride
     bool brief = false;      // over sooner than a sleeping thread wakes
+    std::uint8_t strassen_levels = 0;
     split sharing = split::blocks;
     int threads = 1;
     int teams = 1;       // shared_b: groups of threads, each with its own B and its own part of C
@@ -87,8 +92,13 @@ const char* name_of(split sharing) noexcept;
 /// addresses and scalars. For a batch it is that of one item.
 ///
 /// trmm and trsm are turned so that the triangle is on the right. There blocks.kc is the order of the largest
-/// diagonal block, and task_m the rows of X in one task.
+/// diagonal block, and task_m the rows of X in one task. The blocks and tasks of a normwise product are those
+/// of its terms, and `halves` has those of the product between them.
 plan make_plan(const problem& p, const resources& r) noexcept;
+
+inline bool multiplies_less(const plan& how) noexcept {
+    return how.route == path::normwise || how.route == path::halves;
+}
 
 /// Whether the plan packs or copies all of A as whole row panels, and so can take them prepacked instead.
 inline bool takes_a_as_panels(const plan& how, index_t m) noexcept {

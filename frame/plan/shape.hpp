@@ -64,4 +64,37 @@ struct shape {
     }
 };
 
+inline shape shape_of(const problem& p, const tuned_method& tuned, const resources& r) {
+    const bool stores_sums = p.stores_sums();
+    const auto factor = [&](const operand& x, index_t extent, index_t stride, index_t k_stride,
+                            index_t c_stride) -> shape::factor {
+        return {extent,
+                stride,
+                k_stride,
+                stores_sums ? c_stride : 1,
+                x.type.bytes,
+                x.stored != part::whole,
+                x.packed != nullptr,
+                x.type != p.sum};
+    };
+    const bool triangle = p.c.stored != part::whole;
+    return {.a = factor(p.a, p.m(), p.a.rs, p.a.cs, p.c.rs),
+            .b = factor(p.b, p.n(), p.b.cs, p.b.rs, p.c.cs),
+            .k = p.k(),
+            .sum_bytes = p.sum.bytes,
+            .parts = p.sum.parts,
+            .triangle = triangle,
+            .masks_diagonal = triangle && !is_among(p.op, rank_updates),
+            .has_epilogue = p.after != nullptr || !stores_sums,
+            .stores_sums = stores_sums,
+            .may_turn = p.a.type == p.b.type,
+            .mr = tuned.by->mr,
+            .nr = tuned.by->nr,
+            .lanes = tuned.by->lanes,
+            .tuned = tuned,
+            .r = r,
+            .t = r.tuning->planner,
+            .l2_room = room_in(*r.tuning, r.tuning->caches.l2)};
+}
+
 }  // namespace pentad::detail

@@ -56,6 +56,10 @@ settings read_settings() {
         require(equals_ignoring_case(value, "portable"), "expected portable or off");
         read.tuning = with_portable_bits(read.tuning);
     });
+    read_variable("PENTAD_ACCURACY", true, [&](std::string_view value) {
+        require(is_one_of(value, {"elementwise", "normwise"}), "expected elementwise or normwise");
+        read.tuning.allows_normwise = equals_ignoring_case(value, "normwise");
+    });
     read_variable("PENTAD_BLOCKSIZES", true,
                   [&](std::string_view value) { read.tuning = with_blocksizes(read.tuning, value); });
     read_variable("PENTAD_THRESHOLDS", true,

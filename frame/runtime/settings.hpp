@@ -14,7 +14,7 @@ enum class overlay_scope : std::uint8_t { all, blas, level3 };
 
 /// Never changes, and is never destroyed.
 struct settings {
-    config tuning = {};          // after PENTAD_CONFIG, PENTAD_BLOCKSIZES and PENTAD_REPRODUCIBLE
+    config tuning = {};          // after PENTAD_CONFIG and the variables that change a config
     bool verbose = false;        // PENTAD_VERBOSE
     const char* providers = "";  // PENTAD_PROVIDERS as it was given; empty when unset or blank
     int threads = 0;             // PENTAD_NUM_THREADS; zero unless it is usable

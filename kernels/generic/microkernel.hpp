@@ -6,6 +6,24 @@
 namespace pentad::kernels {
 namespace {
 
+/// One step of k from packed panels.
+template <class V, int MV, int Chains>
+PENTAD_INLINE void add_step(tile<V, MV, Chains>& sums, const typename V::real* a, const typename V::real* b) {
+    const auto a_column = column<V, MV>::load(a);
+    if constexpr (V::isa::fma_by_lane) {
+        PENTAD_UNROLL
+        for (int j = 0; j < Chains; ++j) {
+            const auto b_row = V::load(b + j / V::lanes * V::lanes);
+            sums.col[j].add_product(a_column, V::broadcast(b_row[j % V::lanes]));
+            sums.col[j].keep();
+            V::keep(b_row);
+        }
+        a_column.keep();
+    } else {
+        sums.add_outer_product(a_column, b, 1);
+    }
+}
+
 /// Runs the k loop over packed panels, and prefetches for the next call on the way. `Element` is that of C.
 /// V::fma may be any multiply-add of 32- or 64-bit words, so the low-precision kernels use this loop too.
 /// A step takes `Depth` rows of the panels, and those of B are `Pitch` long.
@@ -22,18 +40,8 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
             V::add_two_steps(sums, a, b);
         } else if constexpr (requires { V::add_step_by_lane(sums, a, b); }) {
             V::add_step_by_lane(sums, a, b);
-        } else if constexpr (V::isa::fma_by_lane) {
-            const auto a_column = column<V, MV>::load(a);
-            PENTAD_UNROLL
-            for (int j = 0; j < Chains; ++j) {
-                const auto b_row = V::load(b + j / V::lanes * V::lanes);
-                sums.col[j].add_product(a_column, V::broadcast(b_row[j % V::lanes]));
-                sums.col[j].keep();
-                V::keep(b_row);
-            }
-            a_column.keep();
         } else {
-            sums.add_outer_product(column<V, MV>::load(a), b, 1);
+            add_step(sums, a, b);
         }
         a += Depth * height;
         b += Depth * Pitch;

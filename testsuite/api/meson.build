@@ -3,7 +3,7 @@ cases_lib = static_library('test_cases', 'cases.cpp',
   override_options: test_options)
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: support_dep)
 
-api_test = executable('api_test', 'errors_test.cpp', 'inference_test.cpp', 'operations_test.cpp',
+api_test = executable('api_test', 'accuracy_test.cpp', 'errors_test.cpp', 'inference_test.cpp', 'operations_test.cpp',
   cpp_args: '-DPENTAD_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [gtest_dep, cases_dep, api_dep],
   override_options: test_options)

@@ -27,6 +27,14 @@ def stderr_of(calls, **settings):
 
 
 class Log(unittest.TestCase):
+    def test_the_path_is_normwise_only_when_asked_for_and_the_values_allow_it(self):
+        call = "blas.zgemm_(b'N', b'N', *sizes(700, 700, 700), one, x, n, x, n, one, y, n)\n"
+        calls = ("x, y = ((c_double * 980000)() for _ in range(2)); n = byref(c_int(700))\n"
+                 f"{call}x[-1] = float('inf')\n{call}")
+        for settings, paths in [({}, ["packed", "packed"]), ({"PENTAD_ACCURACY": "normwise"}, ["normwise", "packed"])]:
+            lines = stderr_of(calls, PENTAD_VERBOSE="1", **settings)
+            self.assertEqual([re.search(r"path=(\w+)", line)[1] for line in lines], paths)
+
     def test_each_line_begins_with_the_column_major_shape(self):
         calls = {
             "blas.dgemm_(b'n', b't', *sizes(93, 64, 10), one, a, ld, b, ld, one, c, ld)": "dgemm NT 93 64 10",

@@ -21,6 +21,13 @@ class Info(CommandTest):
         self.assertRegex(text, r"Vectors +portable_vectors")
         self.assertRegex(text, r"d +{name} +{mr} x {nr} +{mc} +{kc} +{nc} ".format(**facts["kernels"]["d"]))
 
+    def test_it_shows_the_accuracy_which_portable_bits_override(self):
+        self.assertEqual(self.facts()["accuracy"], "elementwise")
+        self.assertEqual(self.facts(PENTAD_ACCURACY=" NormWise ")["accuracy"], "normwise")
+        self.assertRegex(self.pentad("info", PENTAD_ACCURACY="normwise").stdout, r"Accuracy +normwise\n")
+        both = self.facts(PENTAD_ACCURACY="normwise", PENTAD_REPRODUCIBLE="portable")
+        self.assertEqual(both["accuracy"], "elementwise")
+
     def test_nothing_is_said_of_a_missing_sysfs(self):
         without_sysfs = ["-rm", "sh", "-c", 'mount -t tmpfs none /sys && exec "$@"', "sh"]
         if subprocess.run(["unshare", *without_sysfs, "true"], capture_output=True).returncode != 0:

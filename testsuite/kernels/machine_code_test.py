@@ -32,6 +32,7 @@ BORROWS_A_MICROKERNEL = {
     f"{isa}_{narrow}gemm.cpp.o" for isa in ("avx2", "avx512", "neon") for narrow in ("bf16", "f16")
 }
 THIN_TILE = re.compile(r"::(add_dots|add_panels)<")
+NORMWISE_TILE = re.compile(r"normwise_tiles<.*>::multiply\(")
 ARITHMETIC = re.compile(r"(vfmadd|({vex}\s*)?vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot|(s|bf)mmla|smull|sadalp)")
 BRANCH = re.compile(r"(j[a-z]+|b|b\.\w+|[ct]bn?z|ret\w*|call\w*|bl)\s")
 VECTOR_ON_STACK = re.compile(r"(?=.*(%[xyz]mm|\b[qdv]\d))(?=.*(\(%r[sb]p\)|\[sp\b))")
@@ -148,6 +149,17 @@ class MachineCode(unittest.TestCase):
         if len(LIBRARIES) == 1:
             self.skipTest("this build has no vector kernels")
         self.assertGreater(checked, 0)
+
+    def test_normwise_tiles_do_not_spill(self):
+        if len(LIBRARIES) == 1:
+            self.skipTest("this build has no vector kernels")
+        loops = [(name, loop) for isa in set(LIBRARIES) & set(MODELS)
+                 for listing in kernel_files(LIBRARIES[isa], "normwise").values()
+                 for name, code in microkernels(listing, NORMWISE_TILE).items() for loop in k_loops(code)]
+        self.assertTrue(loops)
+        for name, loop in loops:
+            with self.subTest(name):
+                self.assertEqual([line for line in loop if VECTOR_ON_STACK.match(line)], [])
 
     def test_k_loops_are_bound_by_their_arithmetic(self):
         for isa, name, loop in self.each_k_loop():

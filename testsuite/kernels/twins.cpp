@@ -4,6 +4,7 @@
 #include "kernels/generic/grouped/method.hpp"
 #include "kernels/generic/kernel.hpp"
 #include "kernels/generic/matrix_unit/method.hpp"
+#include "kernels/generic/normwise/method.hpp"
 #include "kernels/generic/vectors/vector_set.hpp"
 #include "testsuite/kernels/twin_instructions.hpp"
 
@@ -34,6 +35,10 @@ constexpr const method* all_twins[] = {&sgemm,    &dgemm,          &cgemm,    &z
 
 constexpr vector_set wide_vectors = make_vector_set<wide>("twin_avx512_vectors");
 
+constexpr normwise_methods<plain_steps<wide>> plain("twin_avx512_normwise");
+constexpr normwise_methods<winograd_steps<wide, 2, 8>> paired("twin_avx512_winograd");
+constexpr normwise_set wide_normwise = {wide::needs, plain.by_type(), paired.by_type()};
+
 }  // namespace
 }  // namespace pentad::kernels
 #endif
@@ -51,6 +56,14 @@ std::span<const detail::method* const> twins() {
 const detail::vector_set* vector_twin() {
 #if defined(__x86_64__)
     return &kernels::wide_vectors;
+#else
+    return nullptr;
+#endif
+}
+
+const detail::normwise_set* normwise_twin() {
+#if defined(__x86_64__)
+    return &kernels::wide_normwise;
 #else
     return nullptr;
 #endif

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "kernels/method.hpp"
+#include "kernels/normwise_kernels.hpp"
 #include "kernels/vector_kernels.hpp"
 
 namespace pentad::test {
@@ -14,5 +14,6 @@ std::span<const detail::method* const> twins();
 
 /// Null on an architecture without AVX-512.
 const detail::vector_set* vector_twin();
+const detail::normwise_set* normwise_twin();
 
 }  // namespace pentad::test

@@ -10,7 +10,7 @@ harness_lib = static_library('test_harness',
 
 engine_test = executable('engine_test',
   'gemm_test.cpp', 'hints_test.cpp', 'inference_test.cpp', 'level3_test.cpp', 'own_method_test.cpp',
-  'paths_test.cpp', 'property_test.cpp', 'matrix_unit_test.cpp', 'unit_order_test.cpp',
+  'paths_test.cpp', 'property_test.cpp', 'matrix_unit_test.cpp', 'normwise_test.cpp', 'unit_order_test.cpp',
   '../kernels/twins_test.cpp', '../plan/plan_test.cpp',
   'harness/fields.cpp', 'harness/main.cpp', 'harness/workspace.cpp', '../support/effort.cpp',
   cpp_args: harness_args,

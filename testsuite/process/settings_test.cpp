@@ -110,6 +110,7 @@ TEST(Settings, AnUnusableValueGivesOneWarningAndThenTheDefault) {
                                          {"PENTAD_CONFIG", "pentium"},
                                          {"PENTAD_CONFIG", foreign_config},
                                          {"PENTAD_REPRODUCIBLE", "very"},
+                                         {"PENTAD_ACCURACY", "fast"},
                                          {"PENTAD_BLOCKSIZES", "d:kc=50,mc=big"},
                                          {"PENTAD_VERBOSE", "loud"},
                                          {"PENTAD_PROVIDERS", "no_such_blas"}}) {

@@ -44,7 +44,8 @@ struct PENTAD_ABI_TAG context_options {
     const gemm_kernel<std::complex<float>>* cgemm_kernel = nullptr;
     const gemm_kernel<std::complex<double>>* zgemm_kernel = nullptr;
     pentad::status* status = nullptr;  ///< receives an error in place of an exception
-    detail::reserved reserved = {};
+    pentad::accuracy accuracy = accuracy::inherited;
+    detail::reserved_after_one reserved = {};
 };
 
 /// A config, providers and an executor. It is immutable and cheap to copy, and threads may share it.
@@ -64,7 +65,8 @@ struct PENTAD_ABI_TAG options {
     int max_threads = 0;                       ///< zero for no limit beyond num_threads()
     const pentad::context* context = nullptr;  ///< null for the default context
     pentad::status* status = nullptr;          ///< receives an error in place of an exception
-    detail::reserved reserved = {};
+    pentad::accuracy accuracy = accuracy::inherited;
+    detail::reserved_after_one reserved = {};
 };
 
 /// The most threads that a call uses, unless its context has an executor.

@@ -23,11 +23,12 @@ constexpr auto slack_byte = std::byte{0xa7};
 struct loan {
     guarded_buffer pages;
     std::size_t bytes;
+    bool is_reserve;
 };
 
-std::mutex loans_mutex, reserve_mutex;
+std::mutex loans_mutex;
+std::recursive_mutex reserve_mutex;
 std::map<std::byte*, loan> loans;
-std::atomic<std::byte*> lent_reserve;
 std::atomic<bool> overrun;
 
 std::byte* start_of_page(std::byte* inside) {
@@ -35,7 +36,7 @@ std::byte* start_of_page(std::byte* inside) {
            reinterpret_cast<std::uintptr_t>(inside) % static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
-std::byte* lend(std::size_t bytes) {
+std::byte* lend(std::size_t bytes, bool is_reserve = false) {
     const std::size_t reserved = std::max<std::size_t>(bytes, 1);
     guarded_buffer pages(reserved);
     std::byte* start = start_of_page(pages.end() - reserved);
@@ -44,16 +45,15 @@ std::byte* lend(std::size_t bytes) {
     std::memset(start + bytes, static_cast<int>(slack_byte),
                 static_cast<std::size_t>(pages.end() - start) - bytes);
     const std::lock_guard lock(loans_mutex);
-    loans.emplace(start, loan{std::move(pages), bytes});
+    loans.emplace(start, loan{std::move(pages), bytes, is_reserve});
     return start;
 }
 
 void take_back(std::byte* start) {
-    if (std::byte* expected = start; lent_reserve.compare_exchange_strong(expected, nullptr))
-        reserve_mutex.unlock();
     const std::lock_guard lock(loans_mutex);
     const auto returned = loans.extract(start);
     const loan& lent = returned.mapped();
+    if (lent.is_reserve) reserve_mutex.unlock();
     // All of the slack is as it was if its first byte is, and each equals the next.
     const std::byte* slack = start + lent.bytes;
     const auto size = static_cast<std::size_t>(lent.pages.end() - slack);
@@ -86,7 +86,7 @@ workspace::workspace(std::size_t bytes, int /*node*/) noexcept
 workspace workspace::reserve() noexcept {
     test::reserve_mutex.lock();
     workspace held;
-    test::lent_reserve = held.data_ = test::lend(reserve_bytes);
+    held.data_ = test::lend(reserve_bytes, true);
     return held;
 }
 
