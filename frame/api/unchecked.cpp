@@ -43,7 +43,9 @@ void gemm_batch(const product<T>& shape, const batch& items) noexcept {
 
 template <class T>
 void perform(const request<T>& r) noexcept {
-    serve(problem_of(r), default_settings(), caller::blas);
+    const config* tuning = plain_default.load(std::memory_order_acquire);
+    const problem p = problem_of(r);
+    if (tuning == nullptr || !try_tiny(p, *tuning)) serve(p, default_settings(), caller::blas);
 }
 
 template <class T>

@@ -26,6 +26,16 @@ template <class T>
     return false;
 }
 
+/// For a problem that `is_tiny_with_triangle`, with an alpha that is not zero.
+void run_tiny_with_triangle(const problem& p, const config& tuning) noexcept;
+
+/// As above, for the rest of level 3. A rank-2k update is two products, and takes the long way.
+[[gnu::always_inline]] inline bool try_tiny(const problem& p, const config& tuning) noexcept {
+    if (!is_tiny_with_triangle(p, tuning) || p.alpha.is_zero || is_among(p.op, rank_2k_updates)) return false;
+    run_tiny_with_triangle(p, tuning);
+    return true;
+}
+
 // In what follows, a null executor means Pentad's pool.
 
 /// `how` came from make_plan with the same resources. Of a rank-2k update this computes the first product.

@@ -114,6 +114,7 @@ template <class Sum>
 [[gnu::always_inline]] inline void multiply(const problem& p, const plan& how, const resources& r,
                                             executor* threads) {
     if (how.route == path::triangular) return execute_triangular(p, how, r, threads);
+    if (how.route == path::tiny && has_triangle(p)) return run_tiny_with_triangle(p, *r.tuning);
     if (how.route == path::vector)
         return with_blas_type(p.sum, [&]<class T>(T) { run_matrix_vector<T>(p, {*r.tuning, how, threads}); });
     with_sum_type(p.sum, [&]<class Sum>(Sum) {

@@ -6,17 +6,20 @@ namespace {
 template <class T>
 void mirror_into(copier copy_elements, T* to, index_t ld, const operand& x, range rows, range cols) {
     const strided<const T> from = x.as<const T>();
-    const auto copy = [&](range r, range c, bool stored) {
-        if (r.empty() || c.empty()) return;
-        T* const out = to + (r.first - rows.first) + (c.first - cols.first) * ld;
-        copy_elements(out, ld, (stored ? from : from.transposed()).from(r.first, c.first).untyped(), r.size(),
-                      c.size());
+    const auto place = [&](index_t i, index_t j) { return to + (i - rows.first) + (j - cols.first) * ld; };
+    const auto conjugate = [&](range r, range c) {
         if constexpr (is_complex<T>) {
-            if (stored || !x.hermitian) return;
-            for (index_t j = 0; j < c.size(); ++j) {
-                for (index_t i = 0; i < r.size(); ++i) out[i + j * ld] = std::conj(out[i + j * ld]);
+            for (index_t j = c.first; x.hermitian && j < c.last; ++j) {
+                for (index_t i = r.first; i < r.last; ++i) *place(i, j) = std::conj(*place(i, j));
             }
         }
+    };
+    const auto copy = [&](range r, range c, bool stored) {
+        if (r.empty() || c.empty()) return;
+        copy_elements(place(r.first, c.first), ld,
+                      (stored ? from : from.transposed()).from(r.first, c.first).untyped(), r.size(),
+                      c.size());
+        if (!stored) conjugate(r, c);
     };
     const bool lower = x.stored == part::lower;
     constexpr index_t strip_rows = 8;  // the square on the diagonal goes element by element
@@ -27,13 +30,13 @@ void mirror_into(copier copy_elements, T* to, index_t ld, const operand& x, rang
         copy(strip, cols & range{strip.last, rows.last}, !lower);
         const range square = cols & strip;
         for (index_t j = square.first; j < square.last; ++j) {
-            for (index_t i = strip.first; i < strip.last; ++i) {
-                const bool stored = lower ? i >= j : i <= j;
-                T value = stored ? *from.at(i, j) : *from.at(j, i);
-                if constexpr (is_complex<T>) {
-                    if (x.hermitian) value.imag(i == j ? 0 : stored ? value.imag() : -value.imag());
-                }
-                to[(i - rows.first) + (j - cols.first) * ld] = value;
+            const range kept = lower ? range{j, strip.last} : range{strip.first, j + 1};
+            const range other = lower ? range{strip.first, j} : range{j + 1, strip.last};
+            for (index_t i = kept.first; i < kept.last; ++i) *place(i, j) = *from.at(i, j);
+            for (index_t i = other.first; i < other.last; ++i) *place(i, j) = *from.at(j, i);
+            conjugate(other, {j, j + 1});
+            if constexpr (is_complex<T>) {
+                if (x.hermitian) place(j, j)->imag(0);
             }
         }
     }

@@ -27,14 +27,14 @@ public:
 
     void run(const region<Sum>& task) const {
         const Sum beta = work_.beta;
-        clear_imaginary_diagonal(work_, task.c, task.rows, task.cols);
+        clear_imaginary_diagonal(work_.output, task.c, task.rows, task.cols);
         for (const range column : blocks(task.cols, 1)) {
             const range rows = task.rows & work_.rows_in(column);
             if (rows.empty()) continue;
             Sum* const c = task.c_at(rows.first, column.first);
             for (index_t i = 0; beta != Sum{1} && i < rows.size(); ++i)
                 c[i * task.c.rs] = times_beta(beta, c[i * task.c.rs]);
-            clear_imaginary_diagonal(work_, strided<Sum>{c, task.c.rs, task.c.cs}, rows, column);
+            clear_imaginary_diagonal(work_.output, strided<Sum>{c, task.c.rs, task.c.cs}, rows, column);
             if (work_.after != nullptr) work_.finish(c, task.c.cs, rows, column);
         }
     }

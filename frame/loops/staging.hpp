@@ -29,9 +29,9 @@ void copy_updated(const job<Sum>& work, strided<Sum> to, strided<Sum> from, rang
 }
 
 template <class Sum>
-void clear_imaginary_diagonal(const job<Sum>& work, strided<Sum> c, range rows, range cols) {
+void clear_imaginary_diagonal(const operand& output, strided<Sum> c, range rows, range cols) {
     if constexpr (is_complex<Sum>) {
-        const range diagonal = work.output.hermitian ? rows & cols : range{};
+        const range diagonal = output.hermitian ? rows & cols : range{};
         for (index_t d = diagonal.first; d < diagonal.last; ++d)
             c.at(d - rows.first, d - cols.first)->imag(0);
     }
@@ -50,24 +50,30 @@ void clear_for_sums(Sum* buffer, index_t count) {
         std::fill_n(reals + i, line, zero);  // arenas pad to lines
 }
 
+template <class Sum>
+fold_args<Sum> triangle_fold(part updated, strided<Sum> c, strided<Sum> sums, range rows, range cols,
+                             Sum alpha, Sum beta) {
+    const index_t diagonal = cols.first - rows.first;
+    return {.c = c.data,
+            .ldc = c.cs,
+            .sums = sums.data,
+            .ld = sums.cs,
+            .m = rows.size(),
+            .n = cols.size(),
+            .top = updated == part::lower ? diagonal : -cols.size(),
+            .bottom = updated == part::upper ? diagonal + 1 : rows.size(),
+            .alpha = alpha,
+            .beta = beta};
+}
+
 /// Folds sums that were computed apart into the updated elements of C(rows, cols), as the tiles would have.
 template <class Sum>
 void fold_updated(const job<Sum>& work, strided<Sum> c, strided<Sum> sums, range rows, range cols, Sum beta) {
     const auto fold =
         work.tiles().fold != nullptr ? work.tiles().fold : work.tuning.template sums_of<Sum>().fold;
-    const index_t diagonal = cols.first - rows.first;
-    clear_imaginary_diagonal(work, c, rows, cols);
-    fold({.c = c.data,
-          .ldc = c.cs,
-          .sums = sums.data,
-          .ld = sums.cs,
-          .m = rows.size(),
-          .n = cols.size(),
-          .top = work.updated == part::lower ? diagonal : -cols.size(),
-          .bottom = work.updated == part::upper ? diagonal + 1 : rows.size(),
-          .alpha = work.alpha,
-          .beta = beta});
-    clear_imaginary_diagonal(work, c, rows, cols);
+    clear_imaginary_diagonal(work.output, c, rows, cols);
+    fold(triangle_fold(work.updated, c, sums, rows, cols, work.alpha, beta));
+    clear_imaginary_diagonal(work.output, c, rows, cols);
 }
 
 /// Calls compute(rows, column) for just the updated rows of each column. That is slower than a buffer, but

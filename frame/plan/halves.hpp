@@ -5,10 +5,6 @@
 
 namespace pentad::detail {
 
-inline bool has_triangle(const problem& p) {
-    return p.a.stored != part::whole || p.b.stored != part::whole || p.c.stored != part::whole;
-}
-
 inline operand block_of(operand x, range rows, range cols) {
     if (x.data != nullptr) x.data = x.at(rows.first, cols.first);
     x.rows = rows.size(), x.cols = cols.size();

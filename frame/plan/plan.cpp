@@ -54,21 +54,18 @@ bool is_unblocked(const plan& how) {
 /// Whether the product needs nothing but tiles, and perhaps a conversion.
 bool is_plain(const problem& p, const method& by) {
     return p.a.type == p.b.type && p.after == nullptr && !p.a.was_prepacked && !p.b.was_prepacked &&
-           p.a.stored == part::whole && p.b.stored == part::whole && p.c.stored == part::whole &&
-           p.stores_sums() && by.enter == nullptr;
+           !has_triangle(p) && p.stores_sums() && by.enter == nullptr;
 }
 
 bool try_plan_tiny(plan& how, const problem& p, const tuned_method& tuned, const resources& r) {
     if (r.forced.route != path::tiny && (r.forced.route != path::automatic || r.forced.all_threads))
         return false;
     const thresholds& t = r.tuning->planner;
-    // Any element type will do for the extents and strides.
-    product<float> strides{
-        p.m(), p.n(), p.k(), {nullptr, p.a.rs, p.a.cs}, {nullptr, p.b.rs, p.b.cs}, {nullptr, p.c.rs, p.c.cs},
-        1,     0};
-    if (p.c.rs != 1) strides = transposed(strides);
-    if (!(p.a.type == p.sum ? is_tiny(strides, tuned, t, p.sum.parts) : is_tiny_to_copy(strides, tuned, t)))
-        return false;
+    const product<float> strides = outline_of(p);
+    const bool fits = !is_plain(p, *tuned.by) ? is_tiny_with_triangle(p, *r.tuning)
+                      : p.a.type == p.sum     ? is_tiny(strides, tuned, t, p.sum.parts)
+                                              : is_tiny_to_copy(strides, tuned, t);
+    if (!fits) return false;
     how.route = path::tiny;
     how.unblocked = true;
     how.transpose = p.c.rs != 1;
@@ -82,16 +79,15 @@ bool try_plan_tiny(plan& how, const problem& p, const tuned_method& tuned, const
 [[gnu::flatten]] plan plan_product(const problem& p, const resources& r) {
     const tuned_method& tuned = cheapest_method(p, r);
     plan how{.by = tuned.by};
-    const bool plain = is_plain(p, *tuned.by);
-    if (p.c.empty() || (plain && try_plan_tiny(how, p, tuned, r))) return how;
+    if (p.c.empty() || try_plan_tiny(how, p, tuned, r)) return how;
 
     shape s = shape_of(p, tuned, r);
     // Where the types differ, the method says which operand is its A.
     how.transpose = p.a.type != tuned.by->a.type;
     if (how.transpose) std::swap(s.a, s.b);
     choose(how, s, p);
-    how.unblocked =
-        plain && p.a.type == p.sum && is_unblocked(how) && (how.route == path::dot || tuned.offers.tiny);
+    how.unblocked = is_plain(p, *tuned.by) && p.a.type == p.sum && is_unblocked(how) &&
+                    (how.route == path::dot || tuned.offers.tiny);
     return how;
 }
 

@@ -88,6 +88,10 @@ struct problem {
     }
 };
 
+inline bool has_triangle(const problem& p) {
+    return p.a.stored != part::whole || p.b.stored != part::whole || p.c.stored != part::whole;
+}
+
 template <class T>
 [[gnu::always_inline]] inline problem problem_of(const product<T>& p) {
     return {operation::gemm,

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "frame/plan/caches.hpp"
+#include "frame/plan/problem.hpp"
 
 namespace pentad::detail {
 
@@ -50,7 +51,26 @@ template <class T>
 /// The room on the stack for both operands of a tiny product of narrow types.
 inline constexpr index_t tiny_copy_bytes = 16384;
 
-/// The same for a product of narrow types, whose operands are packed or converted first.
+/// The extents and the strides, turned so that a unit stride of C runs down its columns. Any type will do.
+[[gnu::always_inline]] inline product<float> outline_of(const problem& p) noexcept {
+    const product<float> given{
+        p.m(), p.n(), p.k(), {nullptr, p.a.rs, p.a.cs}, {nullptr, p.b.rs, p.b.cs}, {nullptr, p.c.rs, p.c.cs},
+        1,     0};
+    return p.c.rs == 1 ? given : transposed(given);
+}
+
+/// As `is_tiny`, for a symmetric product or a rank update. The symmetric operand is copied whole, as is an A
+/// whose columns are not contiguous. The copy must leave room in L1.
+[[gnu::always_inline]] inline bool is_tiny_with_triangle(const problem& p, const config& tuning) noexcept {
+    if (!is_among(p.op, symmetric_products | rank_updates)) return false;
+    const tuned_method& tuned = tuning.kinds[p.sum.id].first();
+    const product<float> outline = outline_of(p);
+    const index_t copied_rows = p.c.stored == part::whole ? p.k() : outline.a.rs == 1 ? 0 : p.m();
+    return tuned.offers.fold && is_tiny(outline, tuned, tuning.planner, p.sum.parts) &&
+           copied_rows * p.k() * p.sum.bytes <= tiny_copy_bytes / 2;
+}
+
+/// As `is_tiny`, for a product of narrow types, whose operands are packed or converted first.
 template <class T>
 bool is_tiny_to_copy(const product<T>& p, const tuned_method& tuned, const thresholds& t) noexcept {
     const method& by = *tuned.by;

@@ -200,6 +200,10 @@ TEST(contexts, explain_follows_the_size_and_the_thread_limits) {
     EXPECT_EQ(said.config, detail::config_of({}).name);
     EXPECT_NE(to_string(said).find("kernel " + said.kernel), std::string::npos);
     EXPECT_EQ(explain(request<float>{.op = operation::trsm, .a = large, .c = large}).path, "triangular");
+    for (const operation op : {operation::symm, operation::syrk}) {
+        const request<float> small = {.op = op, .a = square(9), .b = square(9), .c = square(9)};
+        EXPECT_EQ(explain(small).path, "tiny");
+    }
     EXPECT_STREQ(version(), PENTAD_VERSION);
     EXPECT_STREQ(pentad_version(), PENTAD_VERSION);
 }

@@ -31,6 +31,14 @@ TEST(level3, is_accurate_and_has_the_same_bits) {
     });
 }
 
+TEST(level3, has_the_same_bits_on_the_tiny_path) {
+    verify_every_operation(100, [](scenario& s, random_source& random) {
+        s.op = random.pick({operation::symm, operation::hemm, operation::syrk, operation::herk, operation::her2k});
+        s.m = random.size_up_to(50), s.n = random.size_up_to(50), s.k = random.size_up_to(30);
+        s.forced.route = path::tiny;
+    });
+}
+
 TEST(level3, has_the_same_bits_on_any_threads) { verify_every_operation(50, draw_threads); }
 
 TEST(level3, has_the_same_bits_when_threads_split_k) {
