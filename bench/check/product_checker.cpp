@@ -141,7 +141,57 @@ std::string difference_on_unit(const weight_set& kernels, const gguf_format& for
     return {};
 }
 
+/// Each row of A and column of B has a scale of its own.
+template <class T>
+std::string normwise_product(const resources& r, bool transposes) {
+    constexpr index_t m = 211, n = 45, k = 77;
+    random_numbers random(1);
+    const auto fill = [&](const guarded& memory, index_t lines, bool along_k) {
+        const strided<T> x = {reinterpret_cast<T*>(memory.end()) - lines * k, along_k ? k : 1,
+                              along_k ? 1 : lines};
+        for (index_t i = 0; i < lines * k * parts<T>; ++i) {
+            reinterpret_cast<real_t<T>*>(x.at(i % lines, i / lines % k))[i / (lines * k)] =
+                static_cast<real_t<T>>((random.below(5) - 2) * (1 << i % lines % 3));
+        }
+        return x.template as<const T>();
+    };
+    const guarded a_memory(m * k * sizeof(T));
+    const guarded b_memory(n * k * sizeof(T));
+    const strided<const T> a = fill(a_memory, m, transposes);
+    const strided<const T> b = fill(b_memory, n, !transposes).transposed();
+    std::vector<T> c(m * n, 7);
+    const problem p = problem_of<T>({m, n, k, a, b, {c.data(), 1, m}, T{1}, T{1}});
+    if (execute(p, make_plan(p, r), r, nullptr) != path::normwise) return "It took the ordinary method.\n";
+
+    for (index_t j = 0; j < n; ++j)
+        for (index_t i = 0; i < m; ++i) {
+            T wanted = 7;
+            for (index_t q = 0; q < k; ++q) wanted += *a.at(i, q) * *b.at(q, j);
+            if (c[i + j * m] != wanted)
+                return join("C(", i, ", ", j, ") is off by ", std::abs(c[i + j * m] - wanted), ".\n");
+        }
+    return {};
+}
+
 }  // namespace
+
+std::optional<kernel_fault> check_normwise(const normwise_set& kernels, bool paired) {
+    config tuning = automatic_config();
+    tuning.allows_normwise = true, tuning.normwise = &kernels;
+    tuning.planner.spare_adders = paired ? 1 : 0, tuning.planner.normwise_min_extent = 2;
+    std::vector<named_case> cases;
+    for (std::int8_t levels = 0; levels <= most_strassen_levels; ++levels)
+        for (const input_type& input : std::span(input_types).first(kernels.plain.size()))
+            for (const bool transposes : {false, true})
+                cases.push_back(
+                    {join(input.label, "gemm ", transposes ? "TT" : "NN", " at level ", index_t{levels}),
+                     [=, &tuning] {
+                         const resources r = {.tuning = &tuning, .forced = {.strassen_levels = levels}};
+                         return with_blas_type(
+                             input.type, [&]<class T>(T) { return normwise_product<T>(r, transposes); });
+                     }});
+    return first_fault(rules::terms, cases);
+}
 
 std::optional<kernel_fault> check_thin_tiles(const method& kernel) {
     if (kernel.thin.pack == nullptr) return std::nullopt;

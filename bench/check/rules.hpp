@@ -37,6 +37,7 @@ inline constexpr rule completion{"completion", "the kernel returns"};
 // For the other tiles of built-in kernels.
 inline constexpr rule thin{"thin", "the thin tiles are right for an A in each layout"};
 inline constexpr rule unit_bits{"unit-bits", "weights give the same bits with and without the matrix unit"};
+inline constexpr rule terms{"terms", "products that multiply less are exact on small whole numbers"};
 
 // For the kernels of levels 1 and 2.
 inline constexpr rule lengths{"lengths", "the result is right for every length, flag and form of storage"};

@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "bench/child.hpp"
 #include "bench/command/commands.hpp"
 #include "bench/command/kernel_choice.hpp"
 #include "bench/files.hpp"
@@ -169,6 +170,14 @@ std::vector<entrant> entrants_for(const bench_options& wanted, const kernel_choi
     return all;
 }
 
+/// In a process of its own, as when it is timed.
+void print_chosen_kernels(const named_library& peer) {
+    wait_for(start_child([&] {
+        if (const std::string kernels = kernels_chosen_by(library(peer.path)); !kernels.empty())
+            print(join("Kernels of ", peer.name, ": ", kernels, '\n'));
+    }));
+}
+
 void race_microkernels(table& results, const kernel_choice& kernels, const race_options& how) {
     std::vector<job> tiles;
     std::vector<job> peaks;
@@ -231,6 +240,7 @@ int bench_command(const bench_options& wanted) {
         print(to_json(results));
     } else if (!wanted.microkernel) {
         print_summary(results);
+        for (const std::string& text : wanted.against) print_chosen_kernels(parse_library(text));
         if (!results.has_faults()) print("Every result was verified.\n");
     }
     if (!wanted.plot.empty()) write_text(wanted.plot, to_svg(results));

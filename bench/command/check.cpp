@@ -51,6 +51,11 @@ int check_command(const std::string& kernel) {
     for (const detail::weight_set* each : detail::weight_catalog())
         if (kernel.empty() && each->without_unit != nullptr)
             all.add(each->name, "weights", each->needs, [&] { return check_weights_on_unit(*each); });
+    for (const detail::normwise_set* each : detail::normwise_catalog())
+        for (const detail::method* by : {each->plain.front(), each->paired.front()})
+            if (kernel.empty() && by != nullptr)
+                all.add(by->name, "terms", each->needs,
+                        [&] { return check_normwise(*each, by != each->plain.front()); });
     print(join(all.passed, " passed, ", all.failed, " failed, ", all.skipped, " skipped\n"));
     return all.failed > 0 ? exit_failed : 0;
 }

@@ -196,6 +196,21 @@ entrant library_entrant(const named_library& which) {
     return {{which.name}, [path = which.path] { return binder_for(path); }};
 }
 
+std::string kernels_chosen_by(const library& loaded) {
+    for (const char* query :
+         {"openblas_get_corename", "scipy_openblas_get_corename", "libxsmm_get_target_arch"})
+        if (void* name = loaded.find(query)) return reinterpret_cast<const char* (*)()>(name)();
+    void* const id = loaded.find("bli_arch_query_id");
+    if (void* name = loaded.find("bli_arch_string"); name != nullptr && id != nullptr)
+        return reinterpret_cast<const char* (*)(int)>(name)(reinterpret_cast<int (*)()>(id)());
+    struct mkl_version {
+        std::array<int, 4> numbers;
+        const char *status, *build, *processor, *platform;
+    } version = {};
+    if (void* fill = loaded.find("MKL_Get_Version")) reinterpret_cast<void (*)(mkl_version*)>(fill)(&version);
+    return version.processor != nullptr ? version.processor : "";
+}
+
 std::string overlay_path() {
     std::array<char, PATH_MAX> resolved{};
     if (realpath("/proc/self/exe", resolved.data()) == nullptr)

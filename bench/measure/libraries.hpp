@@ -49,6 +49,9 @@ void load_topology_without_plugins();
 /// For a library with the Fortran BLAS symbols, oneDNN or LIBXSMM.
 entrant library_entrant(const named_library& which);
 
+/// What a library calls the kernels that it chose for this CPU. Empty if it will not say.
+std::string kernels_chosen_by(const library& loaded);
+
 /// The libpentad_blas that was built or installed with this program.
 std::string overlay_path();
 

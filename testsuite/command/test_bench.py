@@ -125,6 +125,7 @@ class Bench(CommandTest):
         kernel = json.loads(self.pentad("info", "--json").stdout)["kernels"]["d"]["name"]
         output = self.pentad("bench", "--rounds", 1, "--against", "blis", "4x4x4").stdout
         self.assertRegex(output, rf"dgemm NN 4 4 4( +[\d.]+){{3}}  \w+, {kernel} .*\nRatio to blis: geomean")
+        self.assertRegex(output, r"(?m)^Kernels of blis: \w+$")
 
     def test_a_sweep_of_threads_gives_each_library_each_count(self):
         found = self.bench("--sweep-threads", "2,1", "--against", "blis", "--plot", "out.svg", "sgemm 300")

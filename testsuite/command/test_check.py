@@ -53,7 +53,7 @@ class Check(CommandTest):
     def test_every_builtin_kernel_that_can_run_passes(self):
         output = self.pentad("check").stdout
         facts = json.loads(self.pentad("info", "--json").stdout)
-        for name in [kernel["name"] for kernel in facts["kernels"].values()] + [facts["vectors"]]:
+        for name in [kernel["name"] for kernel in facts["kernels"].values()] + [facts["vectors"], "portable_normwise"]:
             self.assertRegex(output, rf"(?m)^{name} .* ok$")
         self.assertIn(" 0 failed", output)
 
