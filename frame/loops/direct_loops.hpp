@@ -57,8 +57,11 @@ public:
 
 private:
     bool is_dot() const { return how_.route == path::dot; }
-    /// The width of the strips that follow a diagonal: one vector, so that each is a vector shorter.
-    index_t strip() const { return std::max<index_t>(is_dot() ? 0 : work_.by().lanes, 4 / parts<Sum>); }
+    /// The width of the strips that follow a diagonal: one vector, so that each is a vector shorter. With a
+    /// short k, a strip must be wider to repay its calls.
+    index_t strip() const {
+        return std::max<index_t>(is_dot() ? 0 : work_.by().lanes, how_.descends ? 8 : 4 / parts<Sum>);
+    }
 
     strided<const Sum> b_block(range depth, range cols) const {
         if (!how_.copy_b) return work_.b.template as<const Sum>().from(depth.first, cols.first);
@@ -159,7 +162,13 @@ private:
         apart.alpha = apart.beta = Sum{1};
         apart.ahead = nullptr;
         for (const range c : blocks(cols & rows, strip())) {
-            const range r = rows & work_.rows_in(c);
+            range r = rows & work_.rows_in(c);
+            if (how_.descends) {  // too tall for the buffer, so only its square on the diagonal goes there
+                const range rest =
+                    work_.updated == part::lower ? range{c.last, r.last} : range{r.first, c.first};
+                if (!rest.empty()) in_place(rest, c);
+                r = c;
+            }
             apart.c = {diagonal_, 1, r.size()};
             clear_for_sums(diagonal_, r.size() * c.size());
             compute(apart, r, c, diagonal_);

@@ -81,14 +81,19 @@ struct recursion {
     }
 };
 
+/// A triangle on the left is one on the right of the transposed problem.
+template <class T>
+[[gnu::always_inline]] inline triangular_job<T> job_of(const problem& given) {
+    const bool is_on_left = given.a.stored != part::whole;
+    const operand x = is_on_left ? transposed(given.c) : given.c;
+    const operand t = is_on_left ? transposed(given.a) : given.b;
+    return {given.op == operation::trsm, x.rows,      x.cols,         x.as<T>(), t.as<const T>(), t.stored,
+            given.alpha.as<T>(),         t.conjugate, t.unit_diagonal};
+}
+
 template <class T>
 void run(const problem& given, const plan& how, const resources& r, executor* threads) {
-    // A triangle on the left is one on the right of the transposed problem.
-    const operand x = how.transpose ? transposed(given.c) : given.c;
-    const operand t = how.transpose ? transposed(given.a) : given.b;
-    const triangular_job<T> p{
-        given.op == operation::trsm, x.rows,      x.cols,         x.as<T>(), t.as<const T>(), t.stored,
-        given.alpha.as<T>(),         t.conjugate, t.unit_diagonal};
+    const triangular_job<T> p = job_of<T>(given);
     recursion<T> halves{how, r, threads};
     halves.r.threads = how.task_m < p.m ? 1 : how.threads;
     // Where threads may change the shape of the products, nothing that decides the bits may follow it.
@@ -100,6 +105,10 @@ void run(const problem& given, const plan& how, const resources& r, executor* th
 
 void execute_triangular(const problem& p, const plan& how, const resources& r, executor* threads) noexcept {
     with_blas_type(p.sum, [&]<class T>(T) { run<T>(p, how, r, threads); });
+}
+
+void run_one_diagonal_block(const problem& p, const config& tuning) noexcept {
+    with_blas_type(p.sum, [&]<class T>(T) { run_diagonal_block(job_of<T>(p), tuning, false); });
 }
 
 }  // namespace pentad::detail

@@ -60,7 +60,7 @@ struct shape {
     /// Whether the direct tiles should run down the columns of C.
     bool can_descend() const {
         const index_t longest_k = (b.extent <= t.descending_few_cols ? 2 : 1) * t.descending_max_k;
-        return a.extent >= 3 * mr && k <= longest_k && !triangle && !a.prepacked;
+        return a.extent >= 3 * mr && k <= longest_k && !masks_diagonal && !a.prepacked;
     }
 };
 

@@ -63,7 +63,7 @@ block best_block(const plan& how, const shape& s, index_t tasks, index_t unit) {
     };
     // A coarse grid cuts a triangle into blocks that cannot be shared evenly.
     if (s.triangle && tasks <= 4 * s.t.tasks_per_thread && s.a.extent >= 2 * tasks * s.mr)
-        return with_rows_cut(how.route == path::packed ? 1 : tasks);
+        return with_rows_cut(how.route == path::packed || s.can_descend() ? 1 : tasks);
 
     // One more thread must save what `threads_for` reckons that it costs.
     const index_t thread_cost = capped(s.a.extent) * capped(s.b.extent) /

@@ -70,6 +70,17 @@ inline constexpr index_t tiny_copy_bytes = 16384;
            copied_rows * p.k() * p.sum.bytes <= tiny_copy_bytes / 2;
 }
 
+/// Whether the plan of a trmm or trsm would be a single diagonal block on one thread.
+[[gnu::always_inline]] inline bool is_one_diagonal_block(const problem& p, const config& tuning) noexcept {
+    if (!is_among(p.op, triangular_operations) || p.c.empty()) return false;
+    const tuned_method& tuned = tuning.kinds[p.sum.id].first();
+    const thresholds& t = tuning.planner;
+    const index_t sides = p.a.stored != part::whole ? p.n() : p.m();
+    return p.k() <= std::min({t.triangle_block, t.thin_triangle_block, tuned.blocks.kc}) &&
+           tuned.by->sums == tuning.sums[p.sum.id] && (sides > 1 || p.k() == 1) &&
+           capped(sides) * p.k() <= t.repays_planning;
+}
+
 /// As `is_tiny`, for a product of narrow types, whose operands are packed or converted first.
 template <class T>
 bool is_tiny_to_copy(const product<T>& p, const tuned_method& tuned, const thresholds& t) noexcept {

@@ -5,6 +5,7 @@
 #include <pentad/pentad.hpp>
 
 #include "frame/api/internal.hpp"
+#include "frame/api/unchecked.hpp"
 #include "testsuite/api/cases.hpp"
 #include "testsuite/support/model.hpp"
 #include "testsuite/support/reference.hpp"
@@ -41,6 +42,25 @@ TEST(operations, each_matches_the_reference_for_any_strides) {
                 const level3_case<T> x(op, storage::any, 70, random);
                 call_by_name(x.as_request());
                 ASSERT_EQ(x.check(), "") << prefix << name;
+            }
+        }
+    });
+}
+
+TEST(operations, the_short_cut_from_blas_gives_the_bits_of_a_plan) {
+    random_source random(6);
+    for_each_blas_type([&]<class T>(T, char prefix) {
+        for (const auto [op, name] : all_operations) {
+            for (int trial = 0; trial < 20; ++trial) {
+                random_source twin = random;
+                const level3_case<T> x(op, storage::any, 40, random);
+                const level3_case<T> y(op, storage::any, 40, twin);
+                const context planned = detail::make_context(detail::config_of({}), {.all_threads = true}, 1);
+                perform(x.as_request(), {.context = &planned});
+                detail::unchecked::perform(y.as_request());
+                ASSERT_EQ(y.check(), "") << prefix << name;
+                if (y.alpha == T{}) continue;  // BLAS may then return at once
+                ASSERT_EQ(check_same_bits(x.c->values(), y.c->values()), "") << prefix << x.text();
             }
         }
     });

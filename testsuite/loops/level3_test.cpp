@@ -33,9 +33,19 @@ TEST(level3, is_accurate_and_has_the_same_bits) {
 
 TEST(level3, has_the_same_bits_on_the_tiny_path) {
     verify_every_operation(100, [](scenario& s, random_source& random) {
-        s.op = random.pick({operation::symm, operation::hemm, operation::syrk, operation::herk, operation::her2k});
+        s.op = random.pick(
+            {operation::symm, operation::hemm, operation::syrk, operation::herk, operation::her2k});
         s.m = random.size_up_to(50), s.n = random.size_up_to(50), s.k = random.size_up_to(30);
         s.forced.route = path::tiny;
+    });
+}
+
+TEST(level3, has_the_same_bits_when_a_short_k_runs_down_a_triangle) {
+    verify_every_operation(20, [](scenario& s, random_source& random) {
+        if (random.one_in(2)) draw_threads(s, random);
+        s.op = random.pick({operation::syrk, operation::herk, operation::her2k});
+        s.m = s.n = random.between(40, 170), s.k = random.size_up_to(16);
+        s.forced.route = path::direct;
     });
 }
 
