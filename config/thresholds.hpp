@@ -61,21 +61,19 @@ struct thresholds {
 
     /// With a shorter side than this, a product that allows a normwise error is not even weighed for it.
     index_t normwise_min_extent = 128;
-    /// In thousandths. A method that loses accuracy must gain more than its estimate can be off by.
-    index_t least_normwise_gain = 20;
+    /// In thousandths, and twice this for a second level: what a method must gain to be worth its accuracy.
+    index_t least_normwise_gain = 15;
     /// LU halves a matrix, for the sake of such a product, if each half has this many columns.
     index_t normwise_half_cols = 500;
-    /// 1 runs the terms on Winograd's inner product. That needs adders beside the FMA units, and a quarter
-    /// more instructions, so it gains on a Zen core that is the program's alone, and loses beside a busy
-    /// sibling.
+    /// 1 runs the terms on Winograd's inner product. It needs adders beside the FMA units, and a quarter more
+    /// instructions. So it gains on a Zen core that the program has to itself, and loses on a shared one.
     index_t spare_adders = 0;
     /// To start a tile of a term, and to scale its sums back.
     index_t term_tile_cycles = 50;
-    /// For 64 bytes in memory: to find their scale, to add them to a sum, and to add a term to
-    /// them.
+    /// For 64 bytes in memory: to find their scale, to add them to a sum, and to add a term to them.
     index_t surveyed_line_cycles = 12;
     index_t summed_line_cycles = 16;
-    index_t target_line_cycles = 2;
+    index_t target_line_cycles = 4;
 
     // ---- The time of a product. ----
 

@@ -65,7 +65,7 @@ std::optional<choice> cheapest(const problem& p, const tuned_method& tuned, cons
         const index_t cycles = normwise_cycles(p, cuts, levels, *tuned.by, tuning.planner);
         if (levels == r.forced.strassen_levels) return choice{levels, cycles};
         if (levels == 0) least = ordinary_cycles(p, cuts, tuning);
-        if (cycles < least - share_of(least, tuning.planner.least_normwise_gain))
+        if (cycles < least - share_of(least, tuning.planner.least_normwise_gain * std::max(levels, 1)))
             least = cycles, best = {levels, cycles};
     }
     return best;
@@ -108,8 +108,8 @@ problem term_cuts::as_product(const problem& turned, const method& by) const noe
 }
 
 std::optional<plan> plan_normwise(const problem& p, const resources& r) noexcept {
-    // A kernel from outside was chosen to do all the work.
-    if (!p.is_standard() || r.tuning->kinds[p.sum.id].first().by->descriptor != nullptr) return {};
+    // A method that states no speed, as one from outside does, takes every product of its kind.
+    if (!p.is_standard() || r.tuning->kinds[p.sum.id].first().by->macs_per_cycle == 0) return {};
     const problem plain = has_triangle(p) ? halves(p).between() : p;
     if (!might_suit_normwise(plain, r) || !has_unit_strides(plain) || !plain.stores_sums()) return {};
     const problem turned = plain.c.rs == 1 ? plain : transposed(plain);
