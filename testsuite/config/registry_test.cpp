@@ -274,7 +274,9 @@ TEST(Thresholds, AreReadAsPeopleTypeThem) {
 
 TEST(Thresholds, EachHasItsOwnNameAndEveryRowIsInRange) {
     for (const named_threshold& each : named_thresholds()) {
-        const std::string text = std::string(each.name) + "=" + std::to_string(each.least);
+        // A default value is left out of the text.
+        const index_t unusual = thresholds{}.*each.value == each.least ? each.most : each.least;
+        const std::string text = std::string(each.name) + "=" + std::to_string(unusual);
         EXPECT_EQ(thresholds_text(with_thresholds({}, text).planner), text);
         for (const config_row& row : config_rows())
             EXPECT_TRUE(each.least <= row.planner.*each.value && row.planner.*each.value <= each.most)

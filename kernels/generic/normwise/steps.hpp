@@ -19,8 +19,15 @@ struct plain_steps {
     template <class V>
     PENTAD_INLINE static void add(tile<V, vectors, cols>& sums, const typename V::real* a,
                                   const typename V::real* b) {
-        PENTAD_UNROLL
-        for (int p = 0; p < steps_in_group; ++p) add_step(sums, a + p * vectors * V::lanes, b + p * cols);
+        constexpr index_t height = index_t{vectors} * V::lanes;
+        if constexpr (Isa::fma_by_lane) {
+            // GCC spills the sums in an unrolled loop of FMAs by lane.
+#pragma GCC unroll 1
+            for (index_t p = 0; p < steps_in_group; ++p) add_step(sums, a + p * height, b + p * cols);
+        } else {
+            PENTAD_UNROLL
+            for (index_t p = 0; p < steps_in_group; ++p) add_step(sums, a + p * height, b + p * cols);
+        }
     }
 };
 
