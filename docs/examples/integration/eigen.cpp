@@ -1,5 +1,4 @@
-// With EIGEN_USE_BLAS, Eigen's matrix products go to the overlay and its vector products to the system's
-// BLAS.
+// With EIGEN_USE_BLAS, Eigen's matrix and vector products go to the overlay.
 #include <cstdio>
 
 #include <Eigen/Core>

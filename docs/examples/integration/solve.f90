@@ -1,4 +1,4 @@
-! Calls only LAPACK. The overlay takes the dgemm and dtrsm calls that dgesv makes.
+! Calls only LAPACK. The overlay takes dgesv itself.
 program solve
   implicit none
   integer, parameter :: n = 200
