@@ -56,7 +56,7 @@ private:
 
     PENTAD_INLINE static void add_blocks(const weight_tile& t, const coded_panels& w, index_t first,
                                          index_t count, float* sums) {
-        typename D::words codes[few_blocks][groups * steps];
+        block_codes<Bytes> codes[few_blocks];
         for (index_t i = 0; i < count; ++i) R::decode(w, first + i, R::bytes_ahead, codes[i]);
 
         const rounded_block* const x = static_cast<const rounded_block*>(t.prepared) + first * t.tokens;
@@ -70,10 +70,10 @@ private:
         }
 
         for (index_t i = 0; i < count; ++i) {
-            typename D::scales by[groups];
+            typename R::block_scales by;
             R::read_scales(w, first + i, by);
-            for_each_few_tokens<V, 4>(t.tokens, sums, [&](auto& some, index_t token) PENTAD_INLINE_LAMBDA {
-                R::add_scaled(some, by, x + i * t.tokens + token,
+            for_each_few_tokens<V, 1, 4>(t.tokens, sums, [&](auto& some, index_t token) PENTAD_INLINE_LAMBDA {
+                R::add_scaled(some, &by, x + i * t.tokens + token,
                               [&](auto& of_some, int group) PENTAD_INLINE_LAMBDA {
                                   __builtin_memcpy(of_some, &dots[i * groups + group][token], sizeof of_some);
                               });

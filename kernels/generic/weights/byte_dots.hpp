@@ -3,8 +3,7 @@
 
 #include <bit>
 
-#include "kernels/generic/simd.hpp"
-#include "kernels/weight_kernels.hpp"
+#include "kernels/generic/weights/decoder.hpp"
 
 namespace pentad::kernels {
 namespace {
@@ -19,15 +18,23 @@ PENTAD_INLINE typename Ops::words step_of(const rounded_block& x, int step) {
 /// For an instruction that adds four products to each lane: `Ops::multiply_add(codes, x, sums)`.
 template <class Ops>
 struct by_quads : Ops {
-    template <int Largest, int Steps, int Tokens>
-    PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens],
-                                       const typename Ops::words* codes, const rounded_block* x,
+    /// Intel's cores load little more than one 64-byte vector in a cycle, but multiply two. So there, two
+    /// panels share each step of a token.
+    static constexpr int panels = Ops::isa::bytes == 64 ? 2 : 1;
+
+    template <int Largest, int Steps, int Tokens, int Panels>
+    PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens][Panels],
+                                       const block_codes<Ops>* codes, const rounded_block* x,
                                        int first_step) {
         PENTAD_UNROLL
         for (int step = first_step; step < first_step + Steps; ++step) {
             PENTAD_UNROLL
-            for (int t = 0; t < Tokens; ++t)
-                sums[t] = Ops::multiply_add(codes[step], step_of<Ops>(x[t], step), sums[t]);
+            for (int t = 0; t < Tokens; ++t) {
+                const auto bytes = step_of<Ops>(x[t], step);
+                PENTAD_UNROLL
+                for (int p = 0; p < Panels; ++p)
+                    sums[t][p] = Ops::multiply_add(codes[p][step], bytes, sums[t][p]);
+            }
         }
     }
 };
@@ -38,14 +45,16 @@ struct by_quads : Ops {
 template <class Ops>
 struct by_pairs : Ops {
     static constexpr bool takes_unsigned = false;
+    static constexpr int panels = 1;
 
     template <int Largest, int Steps, int Tokens>
-    PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens],
-                                       const typename Ops::words* codes, const rounded_block* x,
+    PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens][1],
+                                       const block_codes<Ops>* of_panel, const rounded_block* x,
                                        int first_step) {
         constexpr bool is_signed = Largest > 127;
         constexpr int fitting =
             is_signed ? 1 : static_cast<int>(std::bit_floor(unsigned{INT16_MAX / (2 * 127 * Largest)}));
+        const block_codes<Ops>& codes = *of_panel;
         typename Ops::pairs pairs[Tokens] = {};
         PENTAD_UNROLL
         for (int done = 1; done <= Steps; ++done) {
@@ -57,8 +66,8 @@ struct by_pairs : Ops {
                 pairs[t] +=
                     Ops::multiply_pairs(factors, is_signed ? Ops::with_signs(bytes, codes[step]) : bytes);
                 if (done % fitting == 0 || done == Steps) {
-                    sums[t] += Ops::add_pairs(pairs[t]), pairs[t] = typename Ops::pairs{};
-                    Ops::pin(sums[t]);
+                    sums[t][0] += Ops::add_pairs(pairs[t]), pairs[t] = typename Ops::pairs{};
+                    Ops::pin(sums[t][0]);
                 } else {
                     Ops::pin(pairs[t]);
                 }

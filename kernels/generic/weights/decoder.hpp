@@ -12,6 +12,10 @@
 namespace pentad::kernels {
 namespace {
 
+/// A block of one panel, a byte for each code.
+template <class Bytes>
+using block_codes = typename Bytes::words[weight_block / 4];
+
 template <class Bytes, int Id>
 struct decoder {
     static constexpr weight_layout layout = weight_layouts[Id];

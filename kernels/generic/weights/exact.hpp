@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/generic/narrow.hpp"
+#include "kernels/generic/tile.hpp"
 #include "kernels/generic/weights/decoder.hpp"
 
 namespace pentad::kernels {
@@ -36,26 +37,28 @@ void copy_tokens(const token_args& args) noexcept {
     });
 }
 
-template <class V>
+template <class V, int Panels = 1>
 PENTAD_INLINE void clear_sums(const weight_tile& t) {
     for (index_t token = 0; token < t.tokens; ++token) {
-        for (index_t p = 0; p < t.panels; ++p)
-            V::store(t.sums + token * strip_outputs + p * V::lanes, typename V::reg{});
+        for (index_t p = 0; p < t.panels; p += Panels)
+            column<V, Panels>::zero().store(t.sums + token * strip_outputs + p * V::lanes);
     }
 }
 
-/// Calls add(sums of some tokens, the first of those). The chains of a few keep a core busier than one does.
-template <class V, int Few, class Add>
+/// Calls add(sums with a column for each of some tokens, the first of those). The chains of a few keep a core
+/// busier than one does.
+template <class V, int Panels, int Few, class Add>
 PENTAD_INLINE void for_each_few_tokens(index_t tokens, float* sums, const Add& add, index_t first = 0) {
     for (; first + Few <= tokens; first += Few) {
-        typename V::reg some[Few];
+        tile<V, Panels, Few> some;
         PENTAD_UNROLL
-        for (int t = 0; t < Few; ++t) some[t] = V::load(sums + (first + t) * strip_outputs);
+        for (int t = 0; t < Few; ++t)
+            some.col[t] = column<V, Panels>::load(sums + (first + t) * strip_outputs);
         add(some, first);
         PENTAD_UNROLL
-        for (int t = 0; t < Few; ++t) V::store(sums + (first + t) * strip_outputs, some[t]);
+        for (int t = 0; t < Few; ++t) some.col[t].store(sums + (first + t) * strip_outputs);
     }
-    if constexpr (Few > 1) for_each_few_tokens<V, 1>(tokens, sums, add, first);
+    if constexpr (Few > 1) for_each_few_tokens<V, Panels, 1>(tokens, sums, add, first);
 }
 
 template <class Bytes, int Id>
@@ -79,15 +82,15 @@ struct exact_weights {
                 reg weights[exact_run];
                 D::floats(w, run, weights);
                 const float* x = static_cast<const float*>(t.prepared) + run * exact_run * t.tokens;
-                for_each_few_tokens<V, 4>(
+                for_each_few_tokens<V, 1, 4>(
                     t.tokens, t.sums + p * V::lanes,
-                    [&]<int Tokens>(reg(&sums)[Tokens], index_t first) PENTAD_INLINE_LAMBDA {
+                    [&]<int Tokens>(tile<V, 1, Tokens>& sums, index_t first) PENTAD_INLINE_LAMBDA {
                         PENTAD_UNROLL
                         for (int i = 0; i < exact_run; ++i) {
                             PENTAD_UNROLL
                             for (int k = 0; k < Tokens; ++k)
-                                sums[k] =
-                                    V::fma(weights[i], factor_at(x + (first + k) * exact_run, i), sums[k]);
+                                sums.col[k].add_product({weights[i]},
+                                                        factor_at(x + (first + k) * exact_run, i));
                         }
                     });
             }

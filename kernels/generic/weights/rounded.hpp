@@ -4,8 +4,8 @@
 //
 //   needs                          its features
 //   takes_unsigned                 whether a code may be over 127; if not, such codes arrive less 128
-//   add_dots<Largest, Steps>       for each token and lane, adds the exact sum of 4 Steps codes times its
-//   bytes
+//   panels                         how many of them a tile takes side by side: 1 or 2
+//   add_dots<Largest, Steps>       adds the exact sums of 4 Steps codes times each token's bytes
 #pragma once
 
 #include "kernels/generic/vectors/reduce.hpp"
@@ -62,17 +62,17 @@ struct rounded_weights {
     using D = decoder<Bytes, Id>;
     using V = typename D::V;
     using reg = typename V::reg;
-    using words = typename D::words;
 
     static constexpr int groups = weight_block / D::layout.group;
     static constexpr int steps = D::layout.group / 4;
+    using block_scales = typename D::scales[groups];
     /// Whole bytes pass so fast that lines from further ahead would crowd out those that are due.
     static constexpr int bytes_ahead = D::layout.bits == 8 ? 1024 : 2560;
 
     static void multiply(const weight_tile& t) noexcept { t.tokens == 1 ? sweep_one_token(t) : sweep(t); }
 
     PENTAD_INLINE static void decode(const coded_panels& w, index_t block, int ahead,
-                                     words (&codes)[groups * steps]) {
+                                     block_codes<Bytes>& codes) {
         D::template look_ahead<D::block_bytes>(w, block, block * D::block_bytes, ahead);
         PENTAD_UNROLL
         for (unsigned step = 0; step < groups * steps; ++step)
@@ -80,8 +80,7 @@ struct rounded_weights {
     }
 
     /// Here each `zero_point` is what must be added to a code.
-    PENTAD_INLINE static void read_scales(const coded_panels& w, index_t block,
-                                          typename D::scales (&by)[groups]) {
+    PENTAD_INLINE static void read_scales(const coded_panels& w, index_t block, block_scales& by) {
         PENTAD_UNROLL
         for (int group = 0; group < groups; ++group) {
             by[group] = D::scales_of(w, block, group);
@@ -90,28 +89,31 @@ struct rounded_weights {
         }
     }
 
-    /// Adds one block to the sums of some tokens. add_dots(zeros, group) gives their products with the codes.
-    template <int Tokens>
-    PENTAD_INLINE static void add_scaled(reg (&sums)[Tokens], const typename D::scales* by,
+    /// Adds one block to the sums of some panels and tokens. add_dots(zeros, group) gives their products with
+    /// the codes.
+    template <int Panels, int Tokens>
+    PENTAD_INLINE static void add_scaled(tile<V, Panels, Tokens>& sums, const block_scales* by,
                                          const rounded_block* x, const auto& add_dots) {
-        reg terms[Tokens] = {};
+        auto terms = tile<V, Panels, Tokens>::zero();
         PENTAD_UNROLL
         for (int group = 0; group < groups; ++group) {
-            typename D::integers dots[Tokens] = {};
+            typename D::integers dots[Tokens][Panels] = {};
             add_dots(dots, group);
             PENTAD_UNROLL
-            for (int t = 0; t < Tokens; ++t) {
-                reg products = D::as_floats(dots[t]);
+            for (int i = 0; i < Tokens * Panels; ++i) {
+                const int t = i / Panels;
+                const int p = i % Panels;
+                const typename D::scales& own = by[p][group];
+                reg products = D::as_floats(dots[t][p]);
                 if constexpr (D::has_zero_point || offset != 0)
-                    products = V::fma(by[group].zero_point,
+                    products = V::fma(own.zero_point,
                                       V::broadcast(groups == 1 ? x[t].sum : x[t].half_sums[group]), products);
-                terms[t] = group == 0 ? products * by[0].scale : V::fma(products, by[group].scale, terms[t]);
+                reg& term = terms.col[t].v[p];
+                term = group == 0 ? products * own.scale : V::fma(products, own.scale, term);
+                if (group + 1 < groups) continue;
+                if constexpr (D::has_minimum) term = V::fma(own.minimum, V::broadcast(x[t].sum), term);
+                sums.col[t].v[p] = V::fma(term, V::broadcast(x[t].scale), sums.col[t].v[p]);
             }
-        }
-        PENTAD_UNROLL
-        for (int t = 0; t < Tokens; ++t) {
-            if constexpr (D::has_minimum) terms[t] = V::fma(by[0].minimum, V::broadcast(x[t].sum), terms[t]);
-            sums[t] = V::fma(terms[t], V::broadcast(x[t].scale), sums[t]);
         }
     }
 
@@ -119,13 +121,16 @@ private:
     static constexpr int shift = D::largest_code > 127 && !Bytes::takes_unsigned ? 128 : 0;
     static constexpr int offset = D::layout.offset - shift;
 
-    /// Decodes a block into registers, and calls use(add), where add(sums, first) adds it for some tokens.
-    PENTAD_INLINE static void with_block(const coded_panels& w, index_t block, const rounded_block* x,
+    /// Decodes a block of each panel into registers, and calls use(add), where add(sums, first) adds them for
+    /// some tokens.
+    template <int Panels>
+    PENTAD_INLINE static void with_block(const coded_panels* w, index_t block, const rounded_block* x,
                                          int ahead, const auto& use) {
-        words codes[groups * steps];
-        decode(w, block, ahead, codes);
-        typename D::scales by[groups];
-        read_scales(w, block, by);
+        block_codes<Bytes> codes[Panels];
+        block_scales by[Panels];
+        PENTAD_UNROLL
+        for (int p = 0; p < Panels; ++p)
+            decode(w[p], block, ahead, codes[p]), read_scales(w[p], block, by[p]);
         use([&](auto& some, index_t token) PENTAD_INLINE_LAMBDA {
             add_scaled(some, by, x + token, [&](auto& dots, int group) PENTAD_INLINE_LAMBDA {
                 Bytes::template add_dots<D::largest_code, steps>(dots, codes, x + token, group * steps);
@@ -134,16 +139,20 @@ private:
     }
 
     /// A block of codes stays in registers for all the tokens, whose sums wait in L1. So the decoding is
-    /// shared, one tile serves any number of tokens, and none depends on the others.
+    /// shared, one tile serves any number of tokens, and none depends on the others. An odd panel is taken
+    /// twice.
     [[gnu::noinline]] static void sweep(const weight_tile& shared) {
+        constexpr int panels = Bytes::panels;
+        // A second group has terms in waiting, which take the registers of half the tokens.
+        constexpr int few = panels * groups > 2 ? 2 : 4;
         const weight_tile t = shared;  // a copy, which no store can change
-        clear_sums<V>(t);
-        coded_panels w = t.w;
-        for (float* sums = t.sums; sums != t.sums + t.panels * V::lanes; sums += V::lanes, w = w.from(1)) {
+        clear_sums<V, panels>(t);
+        for (index_t first = 0; first < t.panels; first += panels) {
+            const coded_panels w[] = {t.w.from(first), t.w.from(smaller(first + 1, t.panels - 1))};
             const rounded_block* x = static_cast<const rounded_block*>(t.prepared) + t.first * t.tokens;
             for (index_t block = t.first; block < t.last; ++block, x += t.tokens) {
-                with_block(w, block, x, bytes_ahead, [&](const auto& add) PENTAD_INLINE_LAMBDA {
-                    for_each_few_tokens<V, 4>(t.tokens, sums, add);
+                with_block<panels>(w, block, x, bytes_ahead, [&](const auto& add) PENTAD_INLINE_LAMBDA {
+                    for_each_few_tokens<V, panels, few>(t.tokens, t.sums + first * V::lanes, add);
                 });
             }
         }
@@ -159,14 +168,14 @@ private:
         for (index_t first = 0; first < half; ++first) {
             const index_t panels[] = {first, smaller(first + half, t.panels - 1)};
             const coded_panels w[] = {t.w.from(panels[0]), t.w.from(panels[1])};
-            reg sums[2][1] = {};
+            tile<V, 1, 1> sums[2] = {};
             for (index_t block = t.first; block < t.last; ++block) {
                 PENTAD_UNROLL
                 for (int s = 0; s < 2; ++s)
-                    with_block(w[s], block, x + block, ahead_in_each,
-                               [&](const auto& add) PENTAD_INLINE_LAMBDA { add(sums[s], 0); });
+                    with_block<1>(w + s, block, x + block, ahead_in_each,
+                                  [&](const auto& add) PENTAD_INLINE_LAMBDA { add(sums[s], 0); });
             }
-            for (int s = 0; s < 2; ++s) V::store(t.sums + panels[s] * V::lanes, sums[s][0]);
+            for (int s = 0; s < 2; ++s) sums[s].col[0].store(t.sums + panels[s] * V::lanes);
         }
     }
 };
