@@ -2,10 +2,14 @@
 
 #include <sys/mman.h>
 
+#include <bit>
+#include <cstdint>
 #include <memory>
 
 namespace pentad::os {
 namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
 std::byte* map_with(int flags, std::size_t bytes) {
     void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
@@ -14,12 +18,20 @@ std::byte* map_with(int flags, std::size_t bytes) {
 
 }  // namespace
 
-std::byte* map_pages(std::size_t bytes) noexcept { return map_with(0, bytes); }
+std::byte* map_pages(std::size_t bytes) noexcept {
+    if (bytes < huge_page) return map_with(0, bytes);
+    std::byte* const padded = map_with(0, bytes + huge_page);
+    if (padded == nullptr) return nullptr;
+    const std::size_t before = -std::bit_cast<std::uintptr_t>(padded) % huge_page;
+    if (before > 0) munmap(padded, before);
+    munmap(padded + before + bytes, huge_page - before);
+    prefer_huge_pages(padded + before, bytes);
+    return padded + before;
+}
 
 void unmap_pages(std::byte* pages, std::size_t bytes) noexcept { munmap(pages, bytes); }
 
 void prefer_huge_pages(std::byte* memory, std::size_t bytes) noexcept {
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
     void* start = memory;
     if (std::align(huge_page, huge_page, start, bytes) != nullptr)
         madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);

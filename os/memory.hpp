@@ -5,7 +5,8 @@
 
 namespace pentad::os {
 
-/// Readable, writable and aligned to at least 4096 bytes. Null if there is no memory.
+/// Readable, writable and aligned to at least 4096 bytes. Null if there is no memory. `bytes` is a whole
+/// number of pages. A large block starts on a huge page, whose lines fill the sets of L2 evenly.
 std::byte* map_pages(std::size_t bytes) noexcept;
 
 void unmap_pages(std::byte* pages, std::size_t bytes) noexcept;

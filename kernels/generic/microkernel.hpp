@@ -34,6 +34,9 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
     // GCC shuffles the sums between registers in an unrolled loop of FMAs by lane.
     constexpr int k_unroll = V::isa::fma_by_lane && std::is_floating_point_v<typename V::real> ? 1 : 4;
     constexpr int b_bytes = k_unroll * Depth * Pitch * sizeof(*b);
+    // Panels of 64-byte vectors flush L1 within one tile, so B comes from L2, and a prefetched C would not
+    // stay.
+    constexpr bool flushes_l1 = V::isa::bytes == 64;
     auto sums = tile<V, MV, Chains>::zero();
     const auto step = [&]() PENTAD_INLINE_LAMBDA {
         if constexpr (Depth == 2) {
@@ -52,16 +55,21 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
         for (int at = 0; at < b_bytes; at += line_bytes) prefetch_to_l2(b_next + at);
         b_next += b_bytes;
         PENTAD_UNROLL
+        for (int at = 0; flushes_l1 && at < b_bytes; at += line_bytes)
+            prefetch(reinterpret_cast<const char*>(b) + 4 * b_bytes + at);
+        PENTAD_UNROLL
         for (int i = 0; i < k_unroll; ++i) step();
     };
 
-    // One column of the next C for each round, so that the misses do not queue behind each other.
+    // One column of the next C at a time, so that the misses do not queue behind each other.
     auto rounds = static_cast<index_t>(static_cast<std::uint64_t>(steps) / k_unroll);
     const auto* c_next = static_cast<const Element*>(next.c_next);
-    for (index_t columns = smaller(next.n_next, rounds); columns > 0;
-         --columns, --rounds, c_next += next.ldc_next) {
-        prefetch_run<height * sizeof(*a)>(c_next);
-        unrolled_steps();
+    const bool is_long = flushes_l1 && rounds >= 6 * next.n_next * parts<Element>;
+    for (index_t columns = smaller(next.n_next, rounds); columns > 0; --columns, c_next += next.ldc_next) {
+        is_long ? prefetch_run<height * sizeof(*a), prefetch_to_l2>(c_next)
+                : prefetch_run<height * sizeof(*a)>(c_next);
+#pragma GCC unroll 1
+        for (int apart = is_long ? 4 : 1; apart > 0; --apart, --rounds) unrolled_steps();
     }
     for (; rounds > 0; --rounds) unrolled_steps();
     for (index_t rest = steps & (k_unroll - 1); rest > 0; --rest) step();

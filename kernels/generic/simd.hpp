@@ -73,12 +73,12 @@ PENTAD_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0
 PENTAD_INLINE void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
 
 /// Prefetches `Bytes` that may start anywhere in a line.
-template <int Bytes>
+template <int Bytes, auto Prefetch = prefetch>
 PENTAD_INLINE void prefetch_run(const void* start) {
     const auto* bytes = static_cast<const char*>(start);
     PENTAD_UNROLL
-    for (int at = 0; at < Bytes; at += line_bytes) prefetch(bytes + at);
-    prefetch(bytes + Bytes - 1);
+    for (int at = 0; at < Bytes; at += line_bytes) Prefetch(bytes + at);
+    Prefetch(bytes + Bytes - 1);
 }
 
 /// Interleaves the lower or the upper halves of each 128-bit segment of a and b.
