@@ -18,6 +18,17 @@ bool is(const cpu_identity& cpu, cpu_vendor vendor, int family, std::initializer
            (models.size() == 0 || std::ranges::find(models, cpu.model) != models.end());
 }
 
+// Measured on Ice Lake, whose L3 is slow and which loads little more than one 64-byte vector in a cycle.
+constexpr thresholds for_xeons = {
+    .row_panel_k = 160,
+    .tall_direct_max_cols = 128,
+    .transposing_copy_halves = 14,
+    .short_k_direct_max_cols = 128,
+    .align_a_min_cols = 48,
+    .resident_share = 800,
+    .nearby_share = 1700,
+};
+
 // Each instruction set ends in a row that matches any CPU, so a new model keeps its best kernels.
 // An entry such as `.d = {.kernel = "avx2_dgemm", .mc = 96, .kc = 384, .nc = 4080}` may leave out any field.
 // So may `.planner = {.short_k = 64}`, which overrides thresholds.
@@ -41,18 +52,21 @@ constexpr std::array rows{
         .needs = avx2 | fma | avx512 | avx512_vnni | amx, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& /*cpu*/) { return false; },
         .caches = {48 * kib, 2 * mib, 60 * mib},
+        .planner = for_xeons,
     },
     config_row{
         .name = "sapphirerapids",  // and Emerald, Granite and Diamond; vdpbf16ps has half the rate of widening
         .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6, {0x8f, 0xcf, 0xad, 0xae}) || is(cpu, intel, 19); },
         .caches = {48 * kib, 2 * mib, 60 * mib},
+        .planner = for_xeons,
     },
     config_row{
-        .name = "skylakex",  // to Ice Lake
+        .name = "skylakex",  // to Ice Lake, on which it was measured
         .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6); },
         .caches = {32 * kib, 1 * mib, 24 * mib},
+        .planner = for_xeons,
     },
     config_row{.name = "avx512", .needs = avx2 | fma | avx512, .avoids = avx512_bf16},
 

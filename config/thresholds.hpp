@@ -1,4 +1,5 @@
-// Every number that the planner weighs, with its cause. Times are in cycles of a core with two FMA units.
+// The planner's numbers that depend on the CPU, each with its reason. Times are in cycles of a core with two
+// FMA units.
 //
 // What pays on one CPU loses on another, so these are values in a config and not constants: a row of the
 // registry or PENTAD_THRESHOLDS may override any of them. The price is a load where a constant would have
@@ -33,6 +34,13 @@ struct thresholds {
     /// then doubled, and with very few it is doubled again.
     index_t thin_panels = 3;
     index_t very_thin_panels = 2;
+    /// Against up to `tall_direct_max_cols`, an operand with contiguous columns is cut at this k, so that the
+    /// copy of a row panel stays in L1. 0 leaves it at KC.
+    index_t row_panel_k = 0;
+    /// Past a tall A, the microkernel repays packing B from this many columns on.
+    index_t tall_direct_max_cols = 48;
+    /// With more columns of C than this, the direct tiles have time to prefetch A in any order.
+    index_t stream_max_cols = 16;
     /// A side that is this many times the other decides how the product should run.
     index_t slender = 4;
 
@@ -99,10 +107,8 @@ struct thresholds {
     /// A row panel touches every column of C. With more than this, they outnumber the pages that the TLB
     /// keeps.
     index_t direct_max_cols = 512;
-    /// Past a tall A, the microkernel repays packing B from this many columns on.
-    index_t tall_direct_max_cols = 48;
-    /// With more columns of C than this, the direct tiles have time to prefetch A in any order.
-    index_t stream_max_cols = 16;
+    /// Likewise where C is beyond L2 and k is short. The five loops walk such a C down its columns.
+    index_t short_k_direct_max_cols = 512;
     /// With so short a k, a tile is over before its part of C has arrived, unless C is walked down its
     /// columns.
     index_t descending_max_k = 16;
@@ -121,6 +127,8 @@ struct thresholds {
 
     /// Once a row panel of A serves this many columns, an aligned, contiguous copy of it pays.
     index_t copy_a_min_cols = 24;
+    /// From this many on, it pays even for one that stays in L1, if its vectors straddle cache lines.
+    index_t align_a_min_cols = 1 << 19;
     /// With a shorter k, a tile has no time to spare for prefetching C, and leaves that to the hardware.
     index_t prefetch_c_min_k = 8;
     /// The hardware follows a run of this length unaided.

@@ -47,9 +47,9 @@ inline void block_stream(plan& how, const shape& s) {
     // A single column is bound by its loads, and the hardware keeps up with L3 unaided.
     how.prefetch_a = !in_l3 || how.task_n > 1;
     // More than two tiles use A slowly enough for memory to deliver twice the columns.
-    how.k_run = how.task_n > 2 * s.nr        ? 2 * t.columns_from_memory
-                : in_l3 && how.task_n > s.nr ? t.columns_from_l3
-                                             : t.columns_from_memory;
+    how.k_run = how.task_n > 2 * s.nr                              ? 2 * t.columns_from_memory
+                : in_l3 && how.task_n > std::min<index_t>(s.nr, 4) ? t.columns_from_l3
+                                                                   : t.columns_from_memory;
 }
 
 /// A passes through the tiles again for every few columns, so it is kept to L2, or its copy to L1 if they are
@@ -83,8 +83,10 @@ inline a_access access_to_a(const shape& s, index_t n) {
         const bool is_slow_in_place = s.a.converts || (s.leaves_l1(s.a) && !s.a.prepacked);
         const bool is_very_slow = s.a.converts || s.a.aliases_in_l1() || s.is_large(s.a);
         const index_t min_cols = is_very_slow ? s.t.copy_a_min_cols / 2 : s.t.copy_a_min_cols;
-        choice =
-            is_slow_in_place && n * s.parts >= min_cols ? a_access::copied_in_first_tile : a_access::in_place;
+        const bool pays = is_slow_in_place
+                              ? n * s.parts >= min_cols
+                              : n * s.parts >= s.t.align_a_min_cols && s.a.straddles_lines() && !s.triangle;
+        choice = pays ? a_access::copied_in_first_tile : a_access::in_place;
     }
     const bool has_copying_tile = s.offers().copying_tile && !s.triangle;
     return choice == a_access::copied_in_first_tile && !has_copying_tile ? a_access::copied : choice;

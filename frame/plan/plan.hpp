@@ -89,7 +89,8 @@ const char* name_of(path route) noexcept;
 const char* name_of(split sharing) noexcept;
 
 /// The plan holds for every problem with the same extents, strides, traits and `stores_sums()`, whatever its
-/// addresses and scalars. For a batch it is that of one item.
+/// addresses and scalars, though it may be fastest for operands that are aligned alike. For a batch it is
+/// that of one item.
 ///
 /// trmm and trsm are turned so that the triangle is on the right. There blocks.kc is the order of the largest
 /// diagonal block, and task_m the rows of X in one task. The blocks and tasks of a normwise product are those

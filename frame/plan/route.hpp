@@ -76,6 +76,7 @@ inline bool needs_both_packed(const shape& s) {
     const thresholds& t = s.t;
     if (s.a.extent <= t.direct_max_panels * s.mr && s.a.bytes(s.a.extent, s.kc) <= s.caches().l2)
         return false;
+    if (s.b.extent > t.short_k_direct_max_cols && s.is_bound_by_c()) return true;
     const bool is_tall = s.is_large(s.a) && s.a.extent >= t.slender * s.b.extent && !s.a.prepacked;
     return s.b.extent > (is_tall ? t.tall_direct_max_cols : t.direct_max_cols) ||
            !s.stays_in_l2(s.b.bytes(s.b.extent, s.kc));

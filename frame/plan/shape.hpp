@@ -1,6 +1,8 @@
 // What the planner's steps know of a product and of the method that is to compute it.
 #pragma once
 
+#include <bit>
+
 #include "frame/plan/caches.hpp"
 #include "frame/plan/plan.hpp"
 #include "frame/plan/range.hpp"
@@ -16,11 +18,15 @@ struct shape {
         index_t element_bytes;
         bool mirrored, prepacked;
         bool converts;  // its elements have another type than the sums
+        bool starts_on_line;
 
         bool contiguous() const { return (stride == 1 || extent == 1) && !mirrored; }
         bool runs_along_k() const { return k_stride == 1 && !mirrored && !prepacked; }
         bool contiguous_in_c() const { return c_stride == 1 || extent == 1; }
         bool aliases_in_l1() const { return detail::aliases_in_l1(k_stride * element_bytes); }
+        bool straddles_lines() const {
+            return !prepacked && !(starts_on_line && k_stride * element_bytes % cache_line == 0);
+        }
         index_t bytes(index_t rows, index_t depth) const {
             return capped(rows) * capped(depth) * element_bytes;
         }
@@ -57,6 +63,11 @@ struct shape {
     bool is_large(const factor& x) const { return !stays_in_l2(x.bytes(x.extent, k)); }
     bool leaves_l1(const factor& x) const { return kc > columns_that_l1_holds(x.k_stride * x.element_bytes); }
 
+    /// With a short k, packing costs little beside passing through C, which is fastest down whole columns.
+    bool is_bound_by_c() const {
+        return k <= t.short_k && !triangle && !stays_in_l2(c_bytes(a.extent, b.extent));
+    }
+
     /// Whether the direct tiles should run down the columns of C.
     bool can_descend() const {
         const index_t longest_k = (b.extent <= t.descending_few_cols ? 2 : 1) * t.descending_max_k;
@@ -75,7 +86,8 @@ inline shape shape_of(const problem& p, const tuned_method& tuned, const resourc
                 x.type.bytes,
                 x.stored != part::whole,
                 x.packed != nullptr,
-                x.type != p.sum};
+                x.type != p.sum,
+                std::bit_cast<std::uintptr_t>(x.data) % cache_line == 0};
     };
     const bool triangle = p.c.stored != part::whole;
     return {.a = factor(p.a, p.m(), p.a.rs, p.a.cs, p.c.rs),

@@ -19,11 +19,7 @@ index_t row_unit(const plan& how, const shape& s) {
     return how.route == path::packed || s.a.prepacked ? s.mr : std::max<index_t>(s.lanes, 4);
 }
 
-/// With a short k, packing costs little beside passing through C, which is fastest down whole columns.
-bool is_bound_by_c(const plan& how, const shape& s) {
-    return how.route == path::packed && s.k <= s.t.short_k && !s.triangle &&
-           !s.stays_in_l2(s.c_bytes(s.a.extent, s.b.extent));
-}
+bool is_bound_by_c(const plan& how, const shape& s) { return how.route == path::packed && s.is_bound_by_c(); }
 
 bool has_square_for_each_thread(const plan& how, const shape& s) {
     return s.wide().extent / s.thin().extent >= how.threads;

@@ -82,16 +82,29 @@ inline index_t dot_k_block(const shape& s) {
     return kc;
 }
 
+/// Whether each row panel of the wide operand is likely to be copied by its first tile, and read by a few
+/// more.
+inline bool sweeps_row_panels(const shape& s) {
+    const index_t cols = s.thin().extent * s.parts;
+    return s.t.row_panel_k > 0 && s.offers().copying_tile && !s.triangle &&
+           s.wide().extent > s.thin().extent && !s.wide().runs_along_k() && !s.wide().mirrored &&
+           cols > s.t.stream_max_cols && cols <= s.t.tall_direct_max_cols;
+}
+
 /// A thin product whose wide operand runs along k takes a multiple of KC, to read that operand in longer
-/// runs. The thinner it is, the more of k it has room for in L2.
+/// runs. The thinner it is, the more of k it has room for in L2. One that runs across k may take less than
+/// KC.
 inline index_t chain_k_block(const shape& s, bool was_prepacked) {
     const bool portable = s.r.tuning->portable_bits;
     const index_t thin = s.thin().extent;
     const index_t kc = s.tuned.blocks.kc;
     const bool streams_along_k =
         s.offers().row_panel && s.wide().runs_along_k() && s.wide().extent > s.t.slender * thin;
+    const bool may_follow_shape = !portable && !was_prepacked && !s.r.forced.plain_kc;
+    if (may_follow_shape && sweeps_row_panels(s))
+        return k_block(s.k, std::min(kc, s.t.row_panel_k), *s.tuned.by, portable);
     index_t multiple = 1;
-    if (streams_along_k && !portable && !was_prepacked && !s.r.forced.plain_kc) {
+    if (streams_along_k && may_follow_shape) {
         multiple = thin <= s.t.very_thin_panels * s.mr ? 4 : thin <= s.t.thin_panels * s.mr ? 2 : 1;
         multiple = std::clamp<index_t>(s.t.longest_run_bytes / (kc * s.sum_bytes), 1, multiple);
     }

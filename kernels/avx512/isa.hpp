@@ -10,6 +10,14 @@ template <class R>
 struct zmm_ops : xsimd_ops<R, xsimd::avx512f> {
     using reg = vec<R, 64 / sizeof(R)>;
 
+    /// Hides where the vector came from. Otherwise GCC loads it again for each use, and Intel's cores load
+    /// little more than one such vector in a cycle.
+    PENTAD_INLINE static reg load(const R* from) {
+        reg x = xsimd_ops<R, xsimd::avx512f>::load(from);
+        asm("" : "+v"(x));
+        return x;
+    }
+
     // In xsimd 8.1, fma on AVX-512 is a multiply and an add.
     PENTAD_INLINE static reg fma(reg a, reg b, reg c) {
         if constexpr (sizeof(R) == 4) {

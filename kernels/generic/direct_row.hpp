@@ -6,11 +6,13 @@
 namespace pentad::kernels {
 namespace {
 
+template <class Isa>
 PENTAD_INLINE void prefetch_burst(lookahead& ahead) {
+    constexpr auto fetch = prefetches_in_stages<Isa> ? prefetch_to_l2 : prefetch;
     index_t offset = ahead.offset;
     for (index_t pairs = ahead.burst; pairs > 0; --pairs) {
-        prefetch(ahead.run + offset);
-        prefetch(ahead.run + offset + line_bytes);
+        fetch(ahead.run + offset);
+        fetch(ahead.run + offset + line_bytes);
         offset += index_t{2} * line_bytes;
         if (offset < ahead.run_bytes) continue;
         offset = 0;
@@ -55,13 +57,15 @@ struct direct_tile {
         do {
             index_t steps = left;
             if (ahead != nullptr) {
-                prefetch_burst(*ahead);
+                prefetch_burst<typename V::isa>(*ahead);
                 steps = smaller(left, ahead->interval);
             }
             left -= steps;
             do {
                 const auto a_column = column<V, MV>::load(a, last);
                 if constexpr (Copies) {
+                    if constexpr (prefetches_in_stages<typename V::isa>)
+                        prefetch_run<MV * line_bytes>(a + 16 * lda);
                     a_column.store(reals(copy), last);
                     copy += tile_rows<typename V::isa, T>;
                 }

@@ -34,9 +34,7 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
     // GCC shuffles the sums between registers in an unrolled loop of FMAs by lane.
     constexpr int k_unroll = V::isa::fma_by_lane && std::is_floating_point_v<typename V::real> ? 1 : 4;
     constexpr int b_bytes = k_unroll * Depth * Pitch * sizeof(*b);
-    // Panels of 64-byte vectors flush L1 within one tile, so B comes from L2, and a prefetched C would not
-    // stay.
-    constexpr bool flushes_l1 = V::isa::bytes == 64;
+    constexpr bool in_stages = prefetches_in_stages<typename V::isa>;
     auto sums = tile<V, MV, Chains>::zero();
     const auto step = [&]() PENTAD_INLINE_LAMBDA {
         if constexpr (Depth == 2) {
@@ -55,7 +53,7 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
         for (int at = 0; at < b_bytes; at += line_bytes) prefetch_to_l2(b_next + at);
         b_next += b_bytes;
         PENTAD_UNROLL
-        for (int at = 0; flushes_l1 && at < b_bytes; at += line_bytes)
+        for (int at = 0; in_stages && at < b_bytes; at += line_bytes)
             prefetch(reinterpret_cast<const char*>(b) + 4 * b_bytes + at);
         PENTAD_UNROLL
         for (int i = 0; i < k_unroll; ++i) step();
@@ -64,7 +62,7 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
     // One column of the next C at a time, so that the misses do not queue behind each other.
     auto rounds = static_cast<index_t>(static_cast<std::uint64_t>(steps) / k_unroll);
     const auto* c_next = static_cast<const Element*>(next.c_next);
-    const bool is_long = flushes_l1 && rounds >= 6 * next.n_next * parts<Element>;
+    const bool is_long = in_stages && rounds >= 6 * next.n_next * parts<Element>;
     for (index_t columns = smaller(next.n_next, rounds); columns > 0; --columns, c_next += next.ldc_next) {
         is_long ? prefetch_run<height * sizeof(*a), prefetch_to_l2>(c_next)
                 : prefetch_run<height * sizeof(*a)>(c_next);

@@ -13,6 +13,11 @@ inline constexpr int tile_vectors = 3;
 /// What a method's speed is reckoned with. Only the ratio of two speeds on one CPU matters.
 inline constexpr int multiply_add_units = 2;
 
+/// Columns of 64-byte vectors flush L1 within one tile. So what a later tile needs is prefetched to L2, and
+/// only what is due in a few steps to L1.
+template <class Isa>
+inline constexpr bool prefetches_in_stages = Isa::bytes == 64;
+
 template <class Isa, class T>
 inline constexpr int tile_rows = tile_vectors * Isa::bytes / sizeof(sum_t<T>);
 template <class Isa, class T>
