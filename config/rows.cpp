@@ -20,11 +20,13 @@ bool is(const cpu_identity& cpu, cpu_vendor vendor, int family, std::initializer
 
 // Measured on Ice Lake, whose L3 is slow and which loads little more than one 64-byte vector in a cycle.
 constexpr thresholds for_xeons = {
+    .dot_max_fill = 800,
     .row_panel_k = 160,
     .tall_direct_max_cols = 128,
     .transposing_copy_halves = 14,
     .short_k_direct_max_cols = 128,
     .align_a_min_cols = 48,
+    .mapped_pages = 64,
     .resident_share = 800,
     .nearby_share = 1700,
 };

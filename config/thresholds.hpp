@@ -28,6 +28,10 @@ struct thresholds {
     index_t dot_small_min_vectors = 16;   // neither is longer than a tile
     index_t dot_narrow_min_vectors = 32;  // one is shorter than two vectors
 
+    /// In thousandths. A side that fills more of its vectors than this is left to the other tiles, which load
+    /// fewer whole vectors.
+    index_t dot_max_fill = 1000;
+
     /// An operand that runs along k streams best in runs of several pages.
     index_t longest_run_bytes = 16384;
     /// With no more row panels than this, the other operand's arrival from memory decides the speed. KC is
@@ -129,6 +133,8 @@ struct thresholds {
     index_t copy_a_min_cols = 24;
     /// From this many on, it pays even for one that stays in L1, if its vectors straddle cache lines.
     index_t align_a_min_cols = 1 << 19;
+    /// The nearest TLB maps this many pages. A B whose k block spreads over more is copied.
+    index_t mapped_pages = 1 << 19;
     /// With a shorter k, a tile has no time to spare for prefetching C, and leaves that to the hardware.
     index_t prefetch_c_min_k = 8;
     /// The hardware follows a run of this length unaided.

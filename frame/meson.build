@@ -1,5 +1,6 @@
 # GCC clears and copies small structs with `rep` instructions, which take longer to start than a tiny product.
-frame_args = cpp.get_supported_arguments('-mstringop-strategy=libcall', '-Wno-psabi')
+# It also copies their members in pairs, and such a load must wait until both of the stores have finished.
+frame_args = cpp.get_supported_arguments('-mstringop-strategy=libcall', '-fno-tree-slp-vectorize', '-Wno-psabi')
 
 subdir('runtime')
 subdir('plan')

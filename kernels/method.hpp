@@ -27,8 +27,8 @@ struct sum_kernels {
 template <class Sum>
 struct typed_sum_kernels : sum_kernels {
     void (*fold)(const fold_args<Sum>&) = nullptr;
-    void (*solve)(const triangle_args<Sum>&, index_t vectors) = nullptr;
-    void (*multiply_triangle)(const triangle_args<Sum>&, index_t vectors) = nullptr;
+    void (*solve)(const triangle_args<Sum>&, index_t rows) = nullptr;
+    void (*multiply_triangle)(const triangle_args<Sum>&, index_t rows) = nullptr;
 };
 
 enum class sum_order : std::uint8_t {

@@ -136,7 +136,7 @@ struct pivot {
 template <class T>
 struct triangle_args {
     index_t n;
-    T* x;  // a whole number of vectors high, at most MR
+    T* x;  // from one vector to MR rows high
     index_t ldx;
     T* scratch;  // MR x n
     strided<const T> t;
@@ -147,6 +147,14 @@ struct triangle_args {
 
 /// `tiny` copies a row panel of a transposed A to the stack, which has room for this much of k.
 inline constexpr index_t tiny_copy_depth = 64;
+
+/// Whether `tiny` computes C' = B' A', since the rows of B are contiguous and would fill the vectors that
+/// those of A leave idle. Unless C is one contiguous row it must then be copied, which k has to repay.
+template <class T>
+[[gnu::always_inline]] inline bool tiny_turns(const product<T>& p, index_t lanes) {
+    if (p.b.cs != 1) return false;
+    return p.m == 1 && p.c.cs == 1 ? p.n > 1 : 2 * p.m <= lanes && p.n > lanes && p.k >= 4 * p.m;
+}
 
 /// The height of the next row panel. The last two share what is left when one would be a single vector,
 /// which cannot keep the FMA units busy.

@@ -11,8 +11,11 @@ namespace pentad::detail::unchecked {
 namespace {
 
 template <class T>
-[[gnu::noinline]] void describe_and_serve(const product<T>& p) noexcept {
-    serve(problem_of(p), default_settings(), caller::blas);
+[[gnu::noinline]] void describe_and_serve(const product<T>& p, const config* tuning) noexcept {
+    const problem described = problem_of(p);
+    if (tuning == nullptr || p.alpha == sum_t<T>{} || std::min(p.m, p.n) != 1 ||
+        !try_matrix_vector(described, *tuning))
+        serve(described, default_settings(), caller::blas);
 }
 
 /// Opens the overlay's short cut, if nothing needs to see its calls.
@@ -31,7 +34,7 @@ constinit std::atomic<const vector_set*> plain_vectors = nullptr;
 template <class T>
 void gemm(const product<T>& p) noexcept {
     const config* tuning = plain_default.load(std::memory_order_acquire);
-    if (tuning == nullptr || !try_tiny(p, *tuning)) describe_and_serve(p);
+    if (tuning == nullptr || !try_tiny(p, *tuning)) describe_and_serve(p, tuning);
 }
 
 template <class T>

@@ -79,17 +79,17 @@ void run_diagonal_block(const triangular_job<T>& p, const config& tuning, bool c
 
     for (index_t i = 0, rows = 0; i < p.m; i += rows) {
         rows = next_panel_rows(p.m - i, mr, kernels.lanes);
-        const index_t vectors = ceil_div(rows, kernels.lanes);
+        const index_t padded = std::max<index_t>(rows, kernels.lanes);
         const strided<T> x = p.x.from(i, 0);
-        const bool in_place = x.rs == 1 && rows == vectors * kernels.lanes;
+        const bool in_place = x.rs == 1 && rows == padded;
         const strided<T> tiles = in_place ? x : strided<T>{panel, 1, mr};
         if (!in_place) {
             kernels.copy(panel, mr, x.untyped(), rows, p.n);
-            pad_rows(panel, mr, rows, vectors * kernels.lanes, p.n);
+            pad_rows(panel, mr, rows, padded, p.n);
         }
         args.x = tiles.at(0, reverses ? p.n - 1 : 0);
         args.ldx = reverses ? -tiles.cs : tiles.cs;
-        (p.solves ? kernels.solve : kernels.multiply_triangle)(args, vectors);
+        (p.solves ? kernels.solve : kernels.multiply_triangle)(args, padded);
         if (!in_place) copy_matrix(kernels, x, {panel, 1, mr}, rows, p.n);
     }
 }

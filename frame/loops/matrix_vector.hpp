@@ -24,7 +24,7 @@ template <class T>
 
 /// For a plan whose path is `vector`. Alpha is not zero.
 template <class T>
-void run_matrix_vector(const problem& p, const crew& workers) {
+[[gnu::always_inline]] inline void run_matrix_vector(const problem& p, const crew& workers) {
     using enum vector_operation;
     const bool is_column = p.n() == 1;
     const operand& input = is_column ? p.b : p.a;

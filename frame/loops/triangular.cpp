@@ -31,15 +31,19 @@ struct recursion {
     const plan& how;
     resources r;
     executor* threads;
+    /// A large triangle gives up this many columns at a time, as loop 4 does, so that X is packed only once.
+    index_t k_block;
 
     void run(const triangular_job<T>& p) const {
         if (p.n <= how.blocks.kc) return diagonal(p);
         // Whole row panels on each side, for when the halves lie along the vectors.
         const index_t mr = how.by->mr;
         const index_t half = p.n > 4 * mr ? (p.n / 2 + mr / 2) / mr * mr : p.n / 2;
+        const bool is_upper = p.stored == part::upper;
+        const index_t cut = p.n <= 2 * k_block ? half : is_upper ? k_block : p.n - k_block;
         // The columns of X in `source` contribute to those in `target`.
-        const range source = p.stored == part::upper ? range{0, half} : range{half, p.n};
-        const range target = p.stored == part::upper ? range{half, p.n} : range{0, half};
+        const range source = is_upper ? range{0, cut} : range{cut, p.n};
+        const range target = is_upper ? range{cut, p.n} : range{0, cut};
         if (p.solves) {
             run(within(p, source, p.alpha));
             update(p, source, target, T{-1}, p.alpha);
@@ -94,7 +98,10 @@ template <class T>
 template <class T>
 void run(const problem& given, const plan& how, const resources& r, executor* threads) {
     const triangular_job<T> p = job_of<T>(given);
-    recursion<T> halves{how, r, threads};
+    // Products with few rows pack nothing, and read the triangle fastest in long runs.
+    const index_t mr = how.by->mr;
+    const index_t kc = std::max(r.tuning->first<T>().blocks.kc / mr * mr, how.blocks.kc);
+    recursion<T> halves{how, r, threads, p.m > r.tuning->planner.thin_panels * mr ? kc : p.n};
     halves.r.threads = how.task_m < p.m ? 1 : how.threads;
     // Where threads may change the shape of the products, nothing that decides the bits may follow it.
     if (p.m > r.tuning->sums_of<T>().panel_rows) halves.r.forced.no_dot = halves.r.forced.plain_kc = true;

@@ -103,7 +103,8 @@ inline void block_direct(plan& how, const shape& s) {
     how.prefetch_c = s.kc >= t.prefetch_c_min_k && !s.stays_in_l2(s.c_bytes(m, n));
 
     const bool b_thrashes =
-        !s.b.runs_along_k() && m > s.mr && (s.is_large(s.b) || (s.b.aliases_in_l1() && s.leaves_l1(s.b)));
+        !s.b.runs_along_k() && m > s.mr &&
+        (s.is_large(s.b) || s.leaves_tlb(s.b) || (s.b.aliases_in_l1() && s.leaves_l1(s.b)));
     how.copy_b =
         s.b.mirrored || s.b.converts || (s.r.forced.copy_b < 0 ? b_thrashes : s.r.forced.copy_b == 1);
     how.a = access_to_a(s, n);

@@ -62,6 +62,10 @@ struct shape {
     bool stays_in_l2(index_t bytes) const { return bytes <= l2_room; }
     bool is_large(const factor& x) const { return !stays_in_l2(x.bytes(x.extent, k)); }
     bool leaves_l1(const factor& x) const { return kc > columns_that_l1_holds(x.k_stride * x.element_bytes); }
+    bool leaves_tlb(const factor& x) const {
+        return kc * std::min(std::abs(x.k_stride) * x.element_bytes, page_bytes) >
+               t.mapped_pages * page_bytes;
+    }
 
     /// With a short k, packing costs little beside passing through C, which is fastest down whole columns.
     bool is_bound_by_c() const {

@@ -14,6 +14,7 @@ inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, inde
     const index_t wide = std::max(m, n);
     if (std::max(wide, k) <= t.tiny_extent || wide * k <= t.repays_planning) return false;
     if (thin == 1) return k >= std::max(lanes, t.dot_single_min_k);
+    if (1000 * capped(thin) > t.dot_max_fill * ((capped(thin) + lanes - 1) & -lanes)) return false;
     if (thin < lanes) return k >= t.dot_thin_min_vectors * parts * lanes;
     if (wide <= 3 * lanes) return k >= t.dot_small_min_vectors * lanes;
     return thin < 2 * lanes && k >= t.dot_narrow_min_vectors * parts * lanes;
@@ -23,7 +24,7 @@ inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, inde
 inline bool suits_gemv(const thresholds& t, index_t m, index_t n, index_t k) {
     const index_t wide = std::max(m, n);
     return std::min(m, n) == 1 && std::min(wide, k) > 1 && std::max(wide, k) > t.tiny_extent &&
-           (std::max(wide, k) > t.repays_planning || wide * k > t.repays_planning);
+           (k > t.tiny_extent || wide > t.repays_planning || wide * k > t.repays_planning);
 }
 
 /// Whether the method's `tiny` can take the product as it is, and planning would cost more than it could
@@ -41,11 +42,13 @@ template <class T>
         p.m * p.n * p.k * parts > t.unplanned_fmas * lanes || suits_gemv(t, p.m, p.n, p.k))
         return false;
     const bool along_k = p.n > p.m ? p.b.rs == 1 : p.a.cs == 1 || p.m == 1;
-    const bool is_contiguous_row = p.m == 1 && p.b.cs == 1 && p.c.cs == 1;  // which `tiny` transposes itself
+    if (along_k && suits_dot(t, p.m, p.n, p.k, lanes, parts)) return false;
+    if (tiny_turns(p, lanes)) return true;
     const bool fills_vectors_transposed =
-        !is_contiguous_row && p.m < lanes && p.n > lanes && p.b.rs != 1 && p.n * p.k > t.repays_planning;
-    return !(along_k && suits_dot(t, p.m, p.n, p.k, lanes, parts)) && !fills_vectors_transposed &&
-           (p.a.rs == 1 || p.m == 1 || p.k <= tiny_copy_depth);
+        p.m < lanes && p.n > lanes && p.b.rs != 1 && p.n * p.k > t.repays_planning;
+    const index_t copied_rows = std::min<index_t>((p.m + lanes - 1) & -lanes, tuned.by->mr);
+    return !fills_vectors_transposed &&
+           (p.a.rs == 1 || p.m == 1 || copied_rows * p.k <= tuned.by->mr * tiny_copy_depth);
 }
 
 /// The room on the stack for both operands of a tiny product of narrow types.

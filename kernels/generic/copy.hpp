@@ -85,8 +85,13 @@ struct transposer {
 template <class Isa, class T>
 [[gnu::noinline]] void copy_elements(sum_t<T>* to, index_t ld, strided<const T> from, index_t m, index_t n) {
     using V = simd<Isa, real_t<sum_t<T>>, parts<T>>;
-    for (index_t i = 0; i < m; ++i) {
-        for (index_t j = 0; j < n; ++j) V::store(reals(to + i + j * ld), V::load(reals(from.at(i, j))));
+    // The inner loop takes the longer side.
+    const bool turns = m > n;
+    const strided<sum_t<T>> out = {to, turns ? ld : 1, turns ? 1 : ld};
+    const strided<const T> in = turns ? from.transposed() : from;
+    for (index_t i = 0; i < (turns ? n : m); ++i) {
+        for (index_t j = 0; j < (turns ? m : n); ++j)
+            V::store(reals(out.at(i, j)), V::load(reals(in.at(i, j))));
     }
 }
 

@@ -32,7 +32,7 @@ struct direct {
     }
 
     static void tiny(const product<T>& p) noexcept {
-        if (p.a.rs != 1 || p.m == 1 || p.m > mr) [[unlikely]]
+        if (p.a.rs != 1 || p.m == 1 || p.m > mr || (p.n > lanes && tiny_turns(p, lanes))) [[unlikely]]
             return tiny_in_general(p);
         row_panel(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
     }
@@ -103,12 +103,25 @@ private:
     }
 
     [[gnu::noinline]] static void tiny_in_general(const product<T>& p) noexcept {
-        // A single row is faster as a contiguous column, and a single column as a row that need not be
-        // copied.
-        const bool is_contiguous_row = p.m == 1 && p.n > 1 && p.b.cs == 1 && p.c.cs == 1;
-        const bool needs_copy = p.a.rs != 1 && p.m > 1;
-        if (is_contiguous_row || (needs_copy && p.n == 1)) return in_place(transposed(p));
-        needs_copy ? through_copy(p) : in_place(p);
+        if (tiny_turns(p, lanes))
+            return p.m == 1 && p.c.cs == 1 ? in_place(transposed(p)) : turned_through_copy(p);
+        if (p.a.rs == 1 || p.m == 1) return in_place(p);
+        // A single column is faster as a row that need not be copied.
+        p.n == 1 ? in_place(transposed(p)) : through_copy(p);
+    }
+
+    [[gnu::noinline]] static void turned_through_copy(const product<T>& p) noexcept {
+        constexpr index_t height = 4 * mr;
+        alignas(line_bytes) typename V::real buffer[height * V::lanes / 2];
+        product<T> turned = transposed(p);
+        turned.c = {reinterpret_cast<T*>(buffer), 1, height};
+        for (index_t j = 0; j < p.n; j += turned.m, turned.a.data += turned.m) {
+            turned.m = next_panel_rows(p.n - j, height, lanes);
+            if (!are_zero(reals(&p.beta)[0], reals(&p.beta)[parts<T> - 1]))
+                copy<Isa, T>(turned.c.data, height, {p.c.at(0, j), p.c.cs, 1}, turned.m, p.m);
+            in_place(turned);
+            copy<Isa, T>(p.c.at(0, j), p.c.cs, {turned.c.data, height, 1}, p.m, turned.m);
+        }
     }
 
     PENTAD_INLINE static void in_place(const product<T>& p) noexcept {

@@ -14,21 +14,24 @@ struct triangle {
     using V = widest<Isa, T>;
     using real = typename V::real;
 
-    static void run(const triangle_args<T>& args, index_t vectors) {
-        if (vectors == 3) return sweep<3>(args);
-        if (vectors == 2) return sweep<2>(args);
-        sweep<1>(args);
+    static void run(const triangle_args<T>& args, index_t rows) {
+        const index_t height = rows * parts<T>;
+        if (height > 2 * V::lanes) return sweep<3>(args, height - V::lanes);
+        if (height > V::lanes) return sweep<2>(args, height - V::lanes);
+        sweep<1>(args, 0);
     }
 
 private:
     /// Leftover columns go first, where their k loops are short.
     template <int MV>
-    [[gnu::noinline]] static void sweep(const triangle_args<T>& shared) {
+    PENTAD_INLINE static void sweep(const triangle_args<T>& args, index_t last) {
         constexpr int nr = tile_cols<Isa, T>;
-        const triangle_args<T> args = shared;  // a copy, which no store can change
         index_t j = 0;
-        for (; j < args.n % nr; ++j) columns<MV, 1>(args, j);
-        for (; j < args.n; j += nr) columns<MV, nr>(args, j);
+        if (args.n % 2 != 0) columns<MV, 1>(args, j++, last);
+        if constexpr (nr > 2) {
+            for (; j < args.n % nr; j += 2) columns<MV, 2>(args, j, last);
+        }
+        for (; j < args.n; j += nr) columns<MV, nr>(args, j, last);
     }
 
     template <int MV>
@@ -64,9 +67,10 @@ private:
     }
 
     /// Finishes columns [first, first + NR) of X. The scratch panel holds what multiplies the triangle: the
-    /// solved columns so far for trsm, and the original ones for trmm.
+    /// solved columns so far for trsm, and the original ones for trmm. Inlined in a loop, its constants would
+    /// take registers from the sums.
     template <int MV, int NR>
-    PENTAD_INLINE static void columns(const triangle_args<T>& args, index_t first) {
+    [[gnu::noinline]] static void columns(const triangle_args<T>& args, index_t first, index_t last) {
         constexpr int height = MV * V::lanes;
         const strided<const T> t = args.t;
         const bool scales = args.alpha != T{1};
@@ -86,13 +90,13 @@ private:
 
         PENTAD_UNROLL
         for (int j = 0; j < NR; ++j, known += height, t_row += t.rs, x_column += args.ldx) {
-            auto x = column<V, MV>::load(reals(x_column));
+            auto x = column<V, MV>::load(reals(x_column), last);
             if constexpr (Solves) {
                 if (scales) x = scaled(x, args.alpha);
                 PENTAD_UNROLL
                 for (int i = 0; i < MV; ++i) x.v[i] -= sums.col[j].v[i];
                 if (!args.unit_diagonal) x = divided(x, args, first + j);
-                x.store(reals(x_column));
+                x.store(reals(x_column), last);
             } else {
                 if (args.unit_diagonal) {
                     PENTAD_UNROLL
@@ -101,7 +105,7 @@ private:
                     add_product(sums.col[j], x, t_row + j * t.cs, args.conj);
                 }
                 if (scales) sums.col[j] = scaled(sums.col[j], args.alpha);
-                sums.col[j].store(reals(x_column));
+                sums.col[j].store(reals(x_column), last);
             }
             x.store(known);
             PENTAD_UNROLL
