@@ -1,5 +1,5 @@
 project('pentad', 'cpp',
-  version: '1.0.0',
+  version: '1.1.0',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'b_lto=false'])
 

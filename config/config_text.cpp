@@ -38,7 +38,7 @@ constexpr named_threshold every_threshold[] = {
     {"longest_run_bytes", &thresholds::longest_run_bytes, 1, reserved_run_bytes},
     {"thin_panels", &thresholds::thin_panels, 0, count},
     {"very_thin_panels", &thresholds::very_thin_panels, 0, count},
-    {"row_panel_k", &thresholds::row_panel_k, 0, count},
+    {"row_panel_k", &thresholds::row_panel_k, tiny_copy_depth, count},
     {"tall_direct_max_cols", &thresholds::tall_direct_max_cols, 0, count},
     {"stream_max_cols", &thresholds::stream_max_cols, 1, max_tile_extent},
     {"slender", &thresholds::slender, 1, factor},

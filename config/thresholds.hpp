@@ -39,8 +39,8 @@ struct thresholds {
     index_t thin_panels = 3;
     index_t very_thin_panels = 2;
     /// Against up to `tall_direct_max_cols`, an operand with contiguous columns is cut at this k, so that the
-    /// copy of a row panel stays in L1. 0 leaves it at KC.
-    index_t row_panel_k = 0;
+    /// copy of a row panel stays in L1.
+    index_t row_panel_k = 1 << 19;
     /// Past a tall A, the microkernel repays packing B from this many columns on.
     index_t tall_direct_max_cols = 48;
     /// With more columns of C than this, the direct tiles have time to prefetch A in any order.

@@ -83,6 +83,9 @@ struct squares {
 };
 
 inline constexpr index_t widest_lu_panel = 16;
+/// LU keeps a column of so many elements in registers.
+template <class T>
+inline constexpr int short_lu_height = 12 / parts<T>;
 
 /// Each n is positive. A matrix is not empty, and alpha is not zero unless it scales.
 template <class T>

@@ -14,6 +14,9 @@ namespace {
 using namespace pentad;
 using namespace pentad::detail;
 
+static_assert(activation{PENTAD_RELU} == activation::relu && activation{PENTAD_GELU} == activation::gelu &&
+              activation{PENTAD_SILU} == activation::silu);
+
 template <class Body>
 int status_of(const Body& body) {
     try {
@@ -118,6 +121,7 @@ int pentad_linear(int64_t tokens, const float* x, int64_t ldx, const pentad_weig
         return epilogue_vector{values, values != nullptr ? weights.outputs : 0};
     };
     const bool clamps = given.clamps != 0;
+    const bool has_steps = given.bias != nullptr || given.activation != PENTAD_NO_ACTIVATION || clamps;
     const detail::epilogue after = {.col_bias = bias(given.bias),
                                     .function = activation{given.activation},
                                     .clamps = clamps,
@@ -135,7 +139,7 @@ int pentad_linear(int64_t tokens, const float* x, int64_t ldx, const pentad_weig
         check_and_serve({.x = {x, tokens, weights.inputs, ldx, 1, type_of<float>},
                          .y = {y, tokens, weights.outputs, ldy, 1, output_type},
                          .w = &weights,
-                         .after = options != nullptr ? &after : nullptr,
+                         .after = has_steps ? &after : nullptr,
                          .up = given.up != nullptr ? given.up->packed.get() : nullptr,
                          .after_up = given.up_bias != nullptr ? &after_up : nullptr,
                          .may_round = activations == PENTAD_ROUNDED},

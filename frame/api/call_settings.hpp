@@ -87,4 +87,11 @@ inline const config* plain_config_of(const context* chosen) noexcept {
 int threads_at(const call_settings& settings) noexcept;
 resources threaded_resources(const call_settings& settings) noexcept;
 
+/// A small call never asks for the thread count, which loads the topology.
+[[gnu::always_inline]] inline resources resources_of(bool is_small, const call_settings& settings) noexcept {
+    if (settings.max_threads == 1 || (is_small && !settings.forced.all_threads))
+        return {.tuning = settings.tuning, .forced = settings.forced, .wanted = settings.wanted};
+    return threaded_resources(settings);
+}
+
 }  // namespace pentad::detail

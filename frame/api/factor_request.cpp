@@ -80,7 +80,7 @@ index_t serve_through_copy(factor_call<T> call, const call_settings& settings) {
     std::vector<T> heap(given.rows * given.cols > small ? given.rows * given.cols : 0);
     call.a = col_major(heap.empty() ? reinterpret_cast<T*>(room) : heap.data(), given.rows, given.cols);
     const auto& kernels = settings.tuning->sums_of<T>();
-    const strided<T> elements = {given.data, given.row_stride, given.col_stride};
+    const strided<T> elements = elements_of<T>(given);
     kernels.copy(call.a.data, given.rows, elements.untyped(), given.rows, given.cols);
     const index_t info = serve(call, settings);
     copy_matrix(kernels, elements, {call.a.data, 1, given.rows}, given.rows, given.cols);

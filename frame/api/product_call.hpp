@@ -103,15 +103,12 @@ template <class In, class Out>
 template <class In, class Sum>
 [[gnu::always_inline]] inline product<In> product_of(Sum alpha, const operands<In, Sum>& x,
                                                      Sum beta) noexcept {
-    const auto strides = []<class T>(const matrix_view<T>& view) {
-        return strided<T>{view.data, view.row_stride, view.col_stride};
-    };
     return {x.c.view.rows,
             x.c.view.cols,
             x.a.view.cols,
-            strides(x.a.view),
-            strides(x.b.view),
-            strides(x.c.view),
+            elements_of<const In>(x.a.view),
+            elements_of<const In>(x.b.view),
+            elements_of<Sum>(x.c.view),
             alpha,
             beta,
             is_complex<In> && x.a.view.conjugate,

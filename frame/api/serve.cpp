@@ -8,16 +8,13 @@
 namespace pentad::detail {
 namespace {
 
-/// A small call never asks for the thread count, which loads the topology.
 [[gnu::always_inline]] inline resources resources_for(const problem& p,
                                                       const call_settings& settings) noexcept {
     const index_t most = settings.tuning->planner.unshared_macs;
     const auto capped = [&](index_t size) { return std::clamp<index_t>(size, 1, most + 1); };
     const index_t repeats = p.items != nullptr ? p.items->count : p.sum.parts * p.sum.parts;
     const bool is_small = capped(capped(p.m()) * capped(p.n()) * capped(p.k())) * capped(repeats) <= most;
-    if (settings.max_threads == 1 || (is_small && !settings.forced.all_threads))
-        return {.tuning = settings.tuning, .forced = settings.forced, .wanted = settings.wanted};
-    return threaded_resources(settings);
+    return resources_of(is_small, settings);
 }
 
 [[gnu::always_inline]] inline served run_on_engine(const problem& p, const call_settings& settings,
@@ -33,7 +30,7 @@ namespace {
     const path taken = execute(p, how, available, settings.on);
     if (is_among(p.op, rank_2k_updates) && p.multiplies_anything()) {
         const problem second = second_product(p);
-        execute(second, make_plan(second, available), available, settings.on);
+        plan_and_execute(second, available, settings.on);
     }
     return {how, taken};
 }

@@ -22,16 +22,13 @@ logged_call logged_form(const factor_call<T>& call) {
     return form;
 }
 
-/// A small call never asks for the thread count, which loads the topology.
 template <class T>
 resources resources_for(const factor_call<T>& call, const call_settings& settings) {
     const thresholds& t = settings.tuning->planner;
     const bool is_tiny = (call.a.rows | call.a.cols | call.b.cols | call.steps) < t.tiny_extent;
     const index_t cycles = is_tiny ? 0 : cycles_of(call, *settings.tuning);
-    if (settings.max_threads == 1 || (cycles < t.unshared_factor_cycles && !settings.forced.all_threads))
-        return {.tuning = settings.tuning, .forced = settings.forced, .wanted = settings.wanted};
-    resources available = threaded_resources(settings);
-    available.threads = threads_for(cycles, available);
+    resources available = resources_of(cycles < t.unshared_factor_cycles, settings);
+    if (available.threads > 1) available.threads = threads_for(cycles, available);
     return available;
 }
 

@@ -26,12 +26,8 @@ void check_array(const char* name, const void* data, index_t size, index_t wante
     require(data != nullptr || size == 0, PENTAD_NULL_ARRAY, {name, " is null"});
 }
 
-/// A small call never asks for the thread count, which loads the topology.
 resources resources_for(index_t cycles, const call_settings& settings) {
-    const bool is_small =
-        cycles < 2 * settings.tuning->planner.cycles_per_thread && !settings.forced.all_threads;
-    if (settings.max_threads == 1 || is_small) return {.tuning = settings.tuning, .forced = settings.forced};
-    return threaded_resources(settings);
+    return resources_of(cycles < 2 * settings.tuning->planner.cycles_per_thread, settings);
 }
 
 std::shared_ptr<const packed_weights> pack_checked(const weight_source& source,

@@ -25,12 +25,12 @@ namespace detail {
 
 template <class T>
 void perform_linear(const matrix_view<const float>& x, const weights& w, const weights* up,
-                    std::span<const float> up_bias, const output<T>& y, activations accuracy,
+                    std::span<const float> up_bias, const output<T>& y, activations mode,
                     const options& how) {
     reporting_to(how.status, [&] {
-        if (accuracy != activations::exact && accuracy != activations::rounded)
+        if (mode != activations::exact && mode != activations::rounded)
             fail(errc::invalid_argument,
-                 {"activations is ", static_cast<int>(accuracy), ", which is neither exact nor rounded"});
+                 {"activations is ", static_cast<int>(mode), ", which is neither exact nor rounded"});
         if (up != nullptr && access::state_of(*up) == nullptr)
             fail(errc::invalid_argument, {"up is empty: it was moved from, or never made"});
         if (!up_bias.empty())
@@ -43,7 +43,7 @@ void perform_linear(const matrix_view<const float>& x, const weights& w, const w
                          .after = after.get(),
                          .up = up != nullptr ? access::state_of(*up) : nullptr,
                          .after_up = up_bias.empty() ? nullptr : &after_up,
-                         .may_round = accuracy == activations::rounded},
+                         .may_round = mode == activations::rounded},
                         settings_of(how));
         after.rethrow();
     });

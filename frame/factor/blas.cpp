@@ -9,20 +9,18 @@ namespace pentad::detail {
 namespace {
 
 template <class T>
-strided<T> elements_of(const matrix_view<T>& x) {
-    return {x.data, x.row_stride, x.col_stride};
-}
-
-template <class T>
-strided<const T> input_of(const matrix_view<T>& x) {
-    return {x.data, x.row_stride, x.col_stride};
-}
-
-template <class T>
 product<T> product_of(T alpha, const matrix_view<T>& a, const matrix_view<T>& b, T beta,
                       const matrix_view<T>& c) {
-    return {c.rows,         c.cols, a.cols, input_of(a), input_of(b),
-            elements_of(c), alpha,  beta,   a.conjugate, b.conjugate};
+    return {c.rows,
+            c.cols,
+            a.cols,
+            elements_of<const T>(a),
+            elements_of<const T>(b),
+            elements_of<T>(c),
+            alpha,
+            beta,
+            a.conjugate,
+            b.conjugate};
 }
 
 }  // namespace
@@ -46,7 +44,7 @@ void engine_blas<T>::multiply(T alpha, const matrix& a, const matrix& b, T beta,
                               const matrix& c) const noexcept {
     if (c.rows == 0 || c.cols == 0 || (a.cols == 0 && beta == T{1})) return;
     const product<T> p = product_of(alpha, a, b, beta, c);
-    if (!try_tiny(p, *r_.tuning)) run(problem_of(p));
+    if (!try_tiny(p, *r_.tuning)) plan_and_execute(problem_of(p), r_, on_);
 }
 
 template <class T>
@@ -55,30 +53,23 @@ void engine_blas<T>::update_triangle(T alpha, const matrix& a, T beta, const mat
     problem p = problem_of(product_of(alpha, a, adjoint(a), beta, c));
     p.op = is_complex<T> ? operation::herk : operation::syrk;
     p.c.stored = stored, p.c.hermitian = is_complex<T>;
-    run(p);
+    plan_and_execute(p, r_, on_);
 }
 
 template <class T>
 void engine_blas<T>::with_triangle(operation op, const matrix& t, part stored, bool unit_diagonal,
                                    const matrix& x) const noexcept {
     if (x.rows == 0 || x.cols == 0) return;
-    const index_t small = planner().tiny_extent;
-    if (x.rows <= std::min(small, planner().triangle_block) && x.cols > 1 && x.cols <= 4 * small &&
-        !r_.forced.plain_kc) {
+    if (!r_.forced.plain_kc && is_one_diagonal_block(x.cols, x.rows, type_of<T>, *r_.tuning)) {
         return run_diagonal_block<T>(
-            {op == operation::trsm, x.cols, x.rows, elements_of(x).transposed(), input_of(t).transposed(),
-             transposed(stored), T{1}, t.conjugate, unit_diagonal},
+            {op == operation::trsm, x.cols, x.rows, elements_of<T>(x).transposed(),
+             elements_of<const T>(t).transposed(), transposed(stored), T{1}, t.conjugate, unit_diagonal},
             *r_.tuning, false);
     }
     problem p = problem_of(product_of(T{1}, t, x, T{}, x));
     p.op = op;
     p.a.stored = stored, p.a.unit_diagonal = unit_diagonal;
-    run(p);
-}
-
-template <class T>
-void engine_blas<T>::run(const problem& p) const noexcept {
-    execute(p, make_plan(p, r_), r_, on_);
+    plan_and_execute(p, r_, on_);
 }
 
 #define PENTAD_INSTANTIATE(T) template class engine_blas<T>;

@@ -58,14 +58,13 @@ public:
 
     /// `to` has contiguous columns.
     void copy(const matrix& from, const matrix& to) const noexcept {
-        r_.tuning->sums_of<T>().copy(to.data, to.col_stride, {from.data, from.row_stride, from.col_stride},
-                                     from.rows, from.cols);
+        r_.tuning->sums_of<T>().copy(to.data, to.col_stride, elements_of<const void>(from), from.rows,
+                                     from.cols);
     }
 
 private:
     void with_triangle(operation op, const matrix& t, part stored, bool unit_diagonal,
                        const matrix& x) const noexcept;
-    void run(const problem& p) const noexcept;
 
     resources r_;
     executor* on_;

@@ -53,7 +53,7 @@ private:
         const index_t n = a.cols;
         const index_t leaf = std::max<index_t>(blas.planner().lu_leaf_cols / parts<T>, 1);
         // A split of so small a matrix costs more than its products gain.
-        if (n <= leaf || a.rows <= 12 / parts<T>) {
+        if (n <= leaf || a.rows <= short_lu_height<T>) {
             index_t found[widest_lu_panel];
             const index_t info = blas.kernels().lu(a.rows, n, a.data, a.col_stride, found);
             for (index_t j = 0; j < n; ++j) exchanges.set(j, found[j]);

@@ -39,7 +39,9 @@ bool try_matrix_vector(const problem& p, const config& tuning) noexcept;
 [[gnu::always_inline]] inline bool try_tiny(const problem& p, const config& tuning) noexcept {
     if (p.alpha.is_zero || is_among(p.op, rank_2k_updates)) return false;
     if (is_tiny_with_triangle(p, tuning)) return run_tiny_with_triangle(p, tuning), true;
-    if (is_one_diagonal_block(p, tuning)) return run_one_diagonal_block(p, tuning), true;
+    const index_t sides = p.a.stored != part::whole ? p.n() : p.m();
+    if (is_among(p.op, triangular_operations) && is_one_diagonal_block(sides, p.k(), p.sum, tuning))
+        return run_one_diagonal_block(p, tuning), true;
     return std::min(p.m(), p.n()) == 1 && try_matrix_vector(p, tuning);
 }
 
@@ -48,6 +50,10 @@ bool try_matrix_vector(const problem& p, const config& tuning) noexcept;
 /// `how` came from make_plan with the same resources. Of a rank-2k update this computes the first product.
 /// Returns the path that it took, which the values can change.
 path execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept;
+
+inline void plan_and_execute(const problem& p, const resources& r, executor* threads) noexcept {
+    execute(p, make_plan(p, r), r, threads);
+}
 
 /// Plans once and computes every item. Returns one item's plan, with the whole batch's thread count.
 plan execute_batch(const problem& p, const resources& r, executor* threads) noexcept;

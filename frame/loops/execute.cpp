@@ -97,13 +97,13 @@ template <class Sum>
         no_product.op = operation::gemm;
         no_product.beta = p.alpha;
     }
-    execute(no_product, make_plan(no_product, r), r, threads);
+    plan_and_execute(no_product, r, threads);
 }
 
 [[gnu::noinline]] path multiply_less(const problem& p, const plan& how, const resources& r,
                                      executor* threads) {
     if (how.route == path::halves) {
-        halves(p).for_each([&](const problem& piece) { execute(piece, make_plan(piece, r), r, threads); });
+        halves(p).for_each([&](const problem& piece) { plan_and_execute(piece, r, threads); });
     } else if (!try_normwise(p, how, r, threads)) {
         resources ordinary = r;
         ordinary.wanted = accuracy::elementwise;

@@ -18,7 +18,7 @@ namespace pentad::detail {
 template <class Real>
 struct exponent_range {
     using limits = std::numeric_limits<Real>;
-    using bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+    using bits = bits_of<Real>;
     static constexpr unsigned fraction_bits = limits::digits - 1;
 
     int least = 0, greatest = 0;

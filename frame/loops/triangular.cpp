@@ -73,7 +73,7 @@ struct recursion {
                                                .alpha = alpha,
                                                .beta = beta,
                                                .conj_b = p.conj});
-        execute(between, make_plan(between, r), r, threads);
+        plan_and_execute(between, r, threads);
     }
 
     void diagonal(const triangular_job<T>& p) const {

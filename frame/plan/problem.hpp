@@ -6,6 +6,8 @@
 // filling in about 250 bytes, which is why a tiny product goes around it.
 #pragma once
 
+#include <pentad/view.hpp>
+
 #include "frame/plan/operations.hpp"
 #include "frame/plan/range.hpp"
 #include "kernels/epilogue.hpp"
@@ -90,6 +92,12 @@ struct problem {
 
 inline bool has_triangle(const problem& p) {
     return p.a.stored != part::whole || p.b.stored != part::whole || p.c.stored != part::whole;
+}
+
+/// `Element` is T, or a type that a pointer to it converts to.
+template <class Element, class T>
+[[gnu::always_inline]] inline strided<Element> elements_of(const matrix_view<T>& x) {
+    return {x.data, x.row_stride, x.col_stride};
 }
 
 template <class T>

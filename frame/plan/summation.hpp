@@ -86,9 +86,9 @@ inline index_t dot_k_block(const shape& s) {
 /// more.
 inline bool sweeps_row_panels(const shape& s) {
     const index_t cols = s.thin().extent * s.parts;
-    return s.t.row_panel_k > 0 && s.offers().copying_tile && !s.triangle &&
-           s.wide().extent > s.thin().extent && !s.wide().runs_along_k() && !s.wide().mirrored &&
-           cols > s.t.stream_max_cols && cols <= s.t.tall_direct_max_cols;
+    return s.offers().copying_tile && !s.triangle && s.wide().extent > s.thin().extent &&
+           !s.wide().runs_along_k() && !s.wide().mirrored && cols > s.t.stream_max_cols &&
+           cols <= s.t.tall_direct_max_cols;
 }
 
 /// A thin product whose wide operand runs along k takes a multiple of KC, to read that operand in longer

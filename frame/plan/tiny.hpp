@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "frame/plan/caches.hpp"
 #include "frame/plan/problem.hpp"
@@ -41,6 +42,8 @@ template <class T>
     if (extents >= static_cast<std::uint64_t>(t.unplanned_extent) ||
         p.m * p.n * p.k * parts > t.unplanned_fmas * lanes || suits_gemv(t, p.m, p.n, p.k))
         return false;
+    if (p.k > t.row_panel_k && std::min(p.m, p.n) * parts > t.stream_max_cols)
+        return false;  // a plan may cut k
     const bool along_k = p.n > p.m ? p.b.rs == 1 : p.a.cs == 1 || p.m == 1;
     if (along_k && suits_dot(t, p.m, p.n, p.k, lanes, parts)) return false;
     if (tiny_turns(p, lanes)) return true;
@@ -73,15 +76,20 @@ inline constexpr index_t tiny_copy_bytes = 16384;
            copied_rows * p.k() * p.sum.bytes <= tiny_copy_bytes / 2;
 }
 
-/// Whether the plan of a trmm or trsm would be a single diagonal block on one thread.
-[[gnu::always_inline]] inline bool is_one_diagonal_block(const problem& p, const config& tuning) noexcept {
-    if (!is_among(p.op, triangular_operations) || p.c.empty()) return false;
-    const tuned_method& tuned = tuning.kinds[p.sum.id].first();
+/// The time of a trmm or trsm on one thread.
+inline index_t triangular_cycles(index_t sides, index_t order, element_type type, const config& tuning) {
+    return capped(sides) * capped(order) * (capped(order) * type.parts + tuning.planner.pivot_columns) >>
+           std::countr_zero(4U * tuning.sums[type.id]->lanes);
+}
+
+/// Whether its plan would be a single diagonal block on one thread.
+[[gnu::always_inline]] inline bool is_one_diagonal_block(index_t sides, index_t order, element_type type,
+                                                         const config& tuning) noexcept {
+    const tuned_method& tuned = tuning.kinds[type.id].first();
     const thresholds& t = tuning.planner;
-    const index_t sides = p.a.stored != part::whole ? p.n() : p.m();
-    return p.k() <= std::min({t.triangle_block, t.thin_triangle_block, tuned.blocks.kc}) &&
-           tuned.by->sums == tuning.sums[p.sum.id] && (sides > 1 || p.k() == 1) &&
-           capped(sides) * p.k() <= t.repays_planning;
+    return order > 0 && order <= std::min({t.triangle_block, t.thin_triangle_block, tuned.blocks.kc}) &&
+           tuned.by->sums == tuning.sums[type.id] && sides >= std::min<index_t>(order, 2) &&
+           triangular_cycles(sides, order, type, tuning) < 2 * t.cycles_per_thread;
 }
 
 /// As `is_tiny`, for a product of narrow types, whose operands are packed or converted first.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frame/plan/sharing.hpp"
+#include "frame/plan/tiny.hpp"
 
 namespace pentad::detail {
 
@@ -25,8 +26,7 @@ plan plan_triangular(index_t m, const operand& triangle, const resources& r) noe
                            aliases_in_l1(std::max(triangle.rs, triangle.cs) * triangle.type.bytes)
                      : r.forced.copy_b == 1;
 
-    const index_t cycles =
-        capped(m) * capped(n) * (capped(n) * triangle.type.parts + t.pivot_columns) / (4 * lanes);
+    const index_t cycles = triangular_cycles(m, n, triangle.type, *r.tuning);
     how.threads = threads_for(cycles, r);
     how.brief = is_brief(cycles, r);
     how.task_m = m;

@@ -7,8 +7,7 @@ namespace pentad::detail {
 
 template <class T>
 [[gnu::always_inline]] inline operand operand_of(const matrix_view<T>& x) noexcept {
-    return operand_of(strided<T>{x.data, x.row_stride, x.col_stride}, x.rows, x.cols,
-                      is_complex<std::remove_const_t<T>> && x.conjugate);
+    return operand_of(elements_of<T>(x), x.rows, x.cols, is_complex<std::remove_const_t<T>> && x.conjugate);
 }
 
 /// The operands that BLAS and a request call A and B. Where they have no B, it is A or C again.

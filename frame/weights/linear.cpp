@@ -22,7 +22,7 @@ bool suits_five_loops(const method& sgemm, const exact_weight_kernels& exact) {
            sgemm.order == (exact.is_fused ? sum_order::fused_chain : sum_order::unfused_chain);
 }
 
-/// Takes a block of sums, with a column for each token, through the epilogue and the gate to Y.
+/// Takes a block of sums, with a column for each token, through the epilogue and any gate to Y.
 void finish(const linear_call& call, const config& tuning, range tokens, range outputs, float* sums,
             float* up_sums, index_t ld) {
     const sum_kernels& floats = tuning.sums_of<float>();
@@ -47,7 +47,7 @@ void finish(const linear_call& call, const config& tuning, range tokens, range o
                         call.y.cs,
                         call.y.rs,
                         call.y.type};
-    call.w->kernels.exact->deliver(to, sums, call.up != nullptr ? up_sums : nullptr, ld);
+    call.w->kernels.exact->deliver(to, sums, up_sums, ld);
 }
 
 // ---- The weights' own tiles ----
@@ -117,7 +117,8 @@ void run_own_tiles(const linear_call& call, const plan& how, const crew& workers
             tile.sums = sums[1];
             if (call.up != nullptr)
                 multiply_strip(*call.up, rounded, tile, outputs, how.blocks.kc, workers.tuning);
-            finish(call, workers.tuning, tokens, outputs, sums[0], sums[1], strip_outputs);
+            finish(call, workers.tuning, tokens, outputs, sums[0], call.up != nullptr ? sums[1] : nullptr,
+                   strip_outputs);
         });
     }
 }
@@ -150,6 +151,7 @@ bool run_five_loops(const linear_call& call, const plan& how, resources r, execu
     auto* const sums = reinterpret_cast<float*>(memory.data());
     if (sums == nullptr) return false;
     r.forced.route = path::packed;
+    const crew workers(*r.tuning, how, threads);
     const auto multiply = [&](const packed_weights& w, range tokens, range outputs, float* to) {
         const decoded_operand weights = {{.extent = outputs.size(),
                                           .k = w.inputs,
@@ -167,13 +169,13 @@ bool run_five_loops(const linear_call& call, const plan& how, resources r, execu
                                        1,
                                        0});
         p.a.packed = &weights, p.a.was_prepacked = true;
-        execute(p, make_plan(p, r), r, threads);
+        plan_and_execute(p, r, threads);
     };
     for (const range tokens : blocks({0, call.tokens()}, how.task_n)) {
         for (const range outputs : blocks({0, call.w->outputs}, how.task_m)) {
             multiply(*call.w, tokens, outputs, sums);
             if (call.up != nullptr) multiply(*call.up, tokens, outputs, sums + size);
-            crew(*r.tuning, how, threads).for_each(tokens.size(), [&](index_t j) {
+            workers.for_each(tokens.size(), [&](index_t j) {
                 finish(call, *r.tuning, tokens.block(j, 1), outputs, sums + j * ld,
                        call.up != nullptr ? sums + size + j * ld : nullptr, ld);
             });

@@ -94,9 +94,6 @@ PENTAD_INLINE typename V::reg times_i(typename V::real imaginary) {
 
 // Scalars are compared in integer registers, as a tile leaves no vector one to spare.
 template <class R>
-using bits_of = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
-
-template <class R>
 PENTAD_INLINE bool is_one(const R& x) {
     return read_as<bits_of<R>>(&x) == __builtin_bit_cast(bits_of<R>, R{1});
 }

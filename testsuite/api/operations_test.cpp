@@ -66,6 +66,50 @@ TEST(operations, the_short_cut_from_blas_gives_the_bits_of_a_plan) {
     });
 }
 
+TEST(operations, the_short_cut_to_gemv_gives_the_bits_of_a_plan) {
+    random_source random(7);
+    const context planned = detail::make_context(detail::config_of({}), {.all_threads = true}, 1);
+    for (int trial = 0; trial < 200; ++trial) {
+        const index_t m = random.size_up_to(150);
+        const index_t k = random.size_up_to(150);
+        std::vector<double> values(m * k + k);
+        for (double& x : values) x = 1.0 / static_cast<double>(random.between(3, 99));
+        const double* const x = values.data() + m * k;
+        const auto a = trial % 2 == 0 ? col_major(values.data(), m, k) : row_major(values.data(), m, k);
+        std::vector<double> expected(m, 1);
+        std::vector<double> y = expected;
+        gemm(0.3, a, col_major(x, k, 1), 0.7, col_major(expected.data(), m, 1), {.context = &planned});
+        detail::unchecked::gemm<double>(
+            {m, 1, k, detail::elements_of<const double>(a), {x, 1, k}, {y.data(), 1, m}, 0.3, 0.7});
+        ASSERT_EQ(y, expected) << m << " x " << k;
+    }
+}
+
+TEST(views, an_ld_below_the_width_is_a_sliding_window) {
+    for (const index_t length : {20, 3000}) {
+        for (const index_t step : {1, 2}) {
+            for (const index_t filters : {1, 3, 40}) {
+                const index_t width = length / 10;
+                const index_t windows = (length - width) / step + 1;
+                // Small integers, so that every order of summation is exact.
+                std::vector<float> x(length);
+                std::vector<float> taps(width * filters);
+                for (index_t i = 0; i < length; ++i) x[i] = static_cast<float>(i * i % 7);
+                for (index_t i = 0; i < width * filters; ++i) taps[i] = static_cast<float>(i % 11 - 5);
+                std::vector<float> expected(windows * filters);
+                for (index_t at = 0; at < windows * filters; ++at) {
+                    for (index_t p = 0; p < width; ++p)
+                        expected[at] += x[at % windows * step + p] * taps[at / windows * width + p];
+                }
+                std::vector<float> y(expected.size());
+                gemm(1.0F, row_major(x.data(), windows, width, step), col_major(taps.data(), width, filters),
+                     0.0F, col_major(y.data(), windows, filters));
+                ASSERT_EQ(y, expected) << length << " by steps of " << step << ", " << filters << " filters";
+            }
+        }
+    }
+}
+
 TEST(operations, a_plan_gives_the_bits_of_gemm_at_any_address) {
     random_source random(2);
     for_each_blas_type([&]<class T>(T, char prefix) {

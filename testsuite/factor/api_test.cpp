@@ -80,7 +80,7 @@ TEST(factor_api, least_squares_leaves_the_residuals_norm_under_the_solution) {
     qr_factor(col_major(a, 4, 1), tau);
     qr_solve(col_major(a, 4, 1), tau, col_major(b, 4, 1));
     EXPECT_DOUBLE_EQ(b[0], 4);
-    EXPECT_DOUBLE_EQ(norm(as_vector(b + 1, 3)), std::sqrt(20.0));
+    EXPECT_DOUBLE_EQ(nrm2(as_vector(b + 1, 3)), std::sqrt(20.0));
 }
 
 TEST(factor_api, an_empty_matrix_needs_no_address) {

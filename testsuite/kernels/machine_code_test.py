@@ -33,6 +33,9 @@ BORROWS_A_MICROKERNEL = {
 }
 THIN_TILE = re.compile(r"::(add_dots|add_panels)<")
 NORMWISE_TILE = re.compile(r"normwise_tiles<.*>::multiply\(")
+UNPACKED_TILE = re.compile(r"::(direct_row|triangle)<.*>::(sweep|narrow|columns)<")
+GEMV = re.compile(r"::products<.*>::(dot_groups<|add_mirrored)")
+WHOLE_VECTOR_LOAD = re.compile(r"v(?:mov[au]p|fmadd\d+p)[sd]\s+(\S*\(\S*\)), %zmm")
 ARITHMETIC = re.compile(r"(vfmadd|({vex}\s*)?vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot|(s|bf)mmla|smull|sadalp)")
 BRANCH = re.compile(r"(j[a-z]+|b|b\.\w+|[ct]bn?z|ret\w*|call\w*|bl)\s")
 VECTOR_ON_STACK = re.compile(r"(?=.*(%[xyz]mm|\b[qdv]\d))(?=.*(\(%r[sb]p\)|\[sp\b))")
@@ -160,6 +163,25 @@ class MachineCode(unittest.TestCase):
         for name, loop in loops:
             with self.subTest(name):
                 self.assertEqual([line for line in loop if VECTOR_ON_STACK.match(line)], [])
+
+    def floating_loops(self, isa, wanted, kind="gemm"):
+        if isa not in LIBRARIES:
+            self.skipTest(f"this build has no {isa} kernels")
+        loops = [(name, loop) for listing in kernel_files(LIBRARIES[isa], kind).values()
+                 for name, code in microkernels(listing, wanted).items() for loop in k_loops(code)]
+        self.assertTrue(loops)
+        return loops
+
+    def test_unpacked_tiles_do_not_spill_on_avx512(self):
+        for name, loop in self.floating_loops("avx512", UNPACKED_TILE):
+            with self.subTest(name):  # narrower tiles align no frame, and may keep any address in rbp
+                self.assertEqual([line for line in loop if "%zmm" in line and VECTOR_ON_STACK.match(line)], [])
+
+    def test_each_64_byte_vector_is_loaded_once(self):
+        for name, loop in self.floating_loops("avx512", UNPACKED_TILE) + self.floating_loops("avx512", GEMV, "vectors"):
+            sources = [found[1] for found in map(WHOLE_VECTOR_LOAD.match, loop) if found]
+            with self.subTest(name):
+                self.assertEqual(len(sources), len(set(sources)), "\n".join(loop))
 
     def test_k_loops_are_bound_by_their_arithmetic(self):
         for isa, name, loop in self.each_k_loop():

@@ -70,6 +70,27 @@ TEST(edges, of_tiny_tiles) { verify_every_edge(path::tiny, false); }
 TEST(edges, of_thin_tiles) { verify_every_edge(path::thin, false); }
 TEST(edges, of_dot_tiles) { verify_every_edge(path::dot, false); }
 
+TEST(edges, of_tiny_tiles_that_turn_a_few_rows) {
+    random_source random = random_for_this_test();
+    int turned = 0;
+    for (const subject& kernel : subjects()) {
+        const index_t lanes = kernel.by->lanes;
+        const index_t buffered = index_t{4} * kernel.mr;
+        for (index_t m = 2; kernel.offers.tiny && 2 * m <= lanes; ++m)
+            for (const index_t n : {lanes + 1, buffered, buffered + 1, buffered + lanes + 1}) {
+                scenario s = kernel.base();
+                draw_operands(s, random);
+                s.m = m, s.n = n, s.k = 4 * m + random.between(0, 3);
+                s.b = {.row_major = true, .at_start = random.one_in(4)};
+                s.c = {.pad = random.between(0, 1), .at_start = random.one_in(4)};
+                s.forced = {.route = path::tiny};
+                turned += plan_of(made_valid(s)).route == path::tiny ? 1 : 0;
+                verify_some(s);
+            }
+    }
+    EXPECT_GT(turned, 0);
+}
+
 TEST(edges, agree_with_blis) {
     if (!has_blis) GTEST_SKIP() << "this build has no BLIS";
     verify_every_edge(path::packed, true);

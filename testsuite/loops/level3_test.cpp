@@ -89,6 +89,15 @@ TEST(level3, triangles_of_every_order_and_edge) {
             }
 }
 
+TEST(level3, large_triangles_give_up_a_k_block_at_a_time) {
+    verify_every_operation(4, [](scenario& s, random_source& random) {
+        if (random.one_in(2)) draw_threads(s, random);
+        s.op = random.pick({operation::trmm, operation::trsm});
+        s.blocks.kc = random.between(8, 50);
+        s.m = random.between(145, 160), s.n = random.between(145, 160);
+    });
+}
+
 TEST(level3, large_triangles_span_several_diagonal_blocks) {
     verify_each_kernel(
         6,

@@ -46,7 +46,7 @@ struct typed_call {
         const bool is_general = !call.routine->is_symmetric();
         switch (call.routine->does) {
             case action::dot: return dot(x, y, how);
-            case action::nrm2: return norm(x, how);
+            case action::nrm2: return nrm2(x, how);
             case action::asum: return asum(x, how);
             case action::iamax: return static_cast<double>(iamax(x, how));
             case action::copy: copy(x, y, how); break;
@@ -206,7 +206,7 @@ TEST(vector_api, errors_name_their_cause_and_write_nothing) {
            [&](how o) { syr2(1, three, four, upper(square), o); });
     expect(invalid_argument, "has a negative size",
            [&](how o) { EXPECT_EQ(iamax(three.slice(0, -1), o), -1); });
-    expect(invalid_argument, "has a null pointer", [&](how o) { EXPECT_EQ(norm(null, o), 0); });
+    expect(invalid_argument, "has a null pointer", [&](how o) { EXPECT_EQ(nrm2(null, o), 0); });
     expect(invalid_argument, "has a null pointer", [&](how o) { swap_elements(three, null, o); });
     expect(invalid_argument, "has a null pointer",
            [&](how o) { gemv(1, {nullptr, 3, 4, 1, 3}, four, 0, three, o); });

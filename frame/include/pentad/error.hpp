@@ -15,8 +15,8 @@ enum class errc {
     overflow,          ///< a matrix spans more than the address space
     wrong_config,      ///< an operand was packed for another config
     unavailable,       ///< a config, kernel or provider does not exist, or cannot run here
-    out_of_memory,     ///< for a packed operand, a plan or a context; a product never needs memory
-    callback_failed,   ///< the program's provider or tile callback threw; the output is unspecified
+    out_of_memory,    ///< for a packed operand, a plan or a context; a product never fails for lack of memory
+    callback_failed,  ///< the program's provider or tile callback threw; the output is unspecified
 };
 
 /// The outcome of a call that was given `options::status`, and so does not throw.

@@ -42,7 +42,7 @@ T dot(const vector_view<X>& x, const detail::vector_in<T>& y, const options& how
 
 /// The Euclidean length, which overflows or underflows only if the result does.
 template <detail::readable_element X, class T = std::remove_const_t<X>>
-detail::real_part<T> norm(const vector_view<X>& x, const options& how = {}) {
+detail::real_part<T> nrm2(const vector_view<X>& x, const options& how = {}) {
     return std::real(detail::value_of<T>({.op = detail::vector_operation::nrm2, .x = x}, how));
 }
 

@@ -41,6 +41,7 @@ struct gated {
     const weights& w;
     const weights& up;
     std::span<const float> up_bias = {};
+    detail::reserved reserved = {};
 };
 
 namespace detail {
@@ -50,7 +51,7 @@ concept linear_output = is_one_of<typename Y::value_type, float, bfloat16, float
 
 template <class T>
 PENTAD_API void perform_linear(const matrix_view<const float>& x, const weights& w, const weights* up,
-                               std::span<const float> up_bias, const output<T>& y, activations accuracy,
+                               std::span<const float> up_bias, const output<T>& y, activations mode,
                                const options& how);
 
 }  // namespace detail
@@ -59,14 +60,14 @@ PENTAD_API void perform_linear(const matrix_view<const float>& x, const weights&
 /// or float16.
 template <detail::linear_output Y>
 void linear(const matrix_view<const float>& x, const weights& w, const Y& y,
-            activations accuracy = activations::exact, const options& how = {}) {
-    detail::perform_linear(x, w, nullptr, {}, detail::as_output(y), accuracy, how);
+            activations mode = activations::exact, const options& how = {}) {
+    detail::perform_linear(x, w, nullptr, {}, detail::as_output(y), mode, how);
 }
 
 template <detail::linear_output Y>
 void linear(const matrix_view<const float>& x, const gated& pair, const Y& y,
-            activations accuracy = activations::exact, const options& how = {}) {
-    detail::perform_linear(x, pair.w, &pair.up, pair.up_bias, detail::as_output(y), accuracy, how);
+            activations mode = activations::exact, const options& how = {}) {
+    detail::perform_linear(x, pair.w, &pair.up, pair.up_bias, detail::as_output(y), mode, how);
 }
 
 }  // namespace pentad

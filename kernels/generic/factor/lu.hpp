@@ -59,7 +59,7 @@ private:
 
     /// A column this short fits in registers as single elements, and a vector would wait longer for the
     /// exchange of rows than it saves.
-    static constexpr int short_height = 12 / parts<T>;
+    static constexpr int short_height = short_lu_height<T>;
 
     /// Step j and those after it, with `Height` rows left. Each step updates all the later columns.
     template <int Height>

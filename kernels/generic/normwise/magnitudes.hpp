@@ -9,7 +9,7 @@ namespace {
 /// The halves of a double are compared apart, as AVX2 has no wider maximum. The upper one has the exponent.
 template <class R, int Lanes>
 struct greatest {
-    using bits = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
+    using bits = bits_of<R>;
     using words = vec<std::uint32_t, Lanes * sizeof(R) / 4>;
     words so_far = {};
 
