@@ -57,6 +57,7 @@ constexpr named_threshold every_threshold[] = {
     {"least_normwise_gain", &thresholds::least_normwise_gain, 0, whole},
     {"normwise_half_cols", &thresholds::normwise_half_cols, 1, any},
     {"spare_adders", &thresholds::spare_adders, 0, 1},
+    {"term_kc_multiple", &thresholds::term_kc_multiple, 1, 4},
     {"term_tile_cycles", &thresholds::term_tile_cycles, 0, factor},
     {"surveyed_line_cycles", &thresholds::surveyed_line_cycles, 0, factor},
     {"summed_line_cycles", &thresholds::summed_line_cycles, 0, factor},

@@ -23,6 +23,7 @@ constexpr thresholds for_xeons = {
     .dot_max_fill = 800,
     .row_panel_k = 160,
     .tall_direct_max_cols = 128,
+    .term_kc_multiple = 2,
     .transposing_copy_halves = 14,
     .short_k_direct_max_cols = 128,
     .align_a_min_cols = 48,

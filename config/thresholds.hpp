@@ -80,6 +80,9 @@ struct thresholds {
     /// 1 runs the terms on Winograd's inner product. It needs adders beside the FMA units, and a quarter more
     /// instructions. So it gains on a Zen core that the program has to itself, and loses on a shared one.
     index_t spare_adders = 0;
+    /// A term passes through several blocks of C. Where memory is slow, this multiple of KC repays a shorter
+    /// MC.
+    index_t term_kc_multiple = 1;
     /// To start a tile of a term, and to scale its sums back.
     index_t term_tile_cycles = 50;
     /// For 64 bytes in memory: to find their scale, to add them to a sum, and to add a term to them.

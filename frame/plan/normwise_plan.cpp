@@ -17,7 +17,10 @@ constexpr index_t power(index_t base, int exponent) {
 tuned_method method_for(element_type type, const config& tuning) {
     const method* paired = tuning.planner.spare_adders != 0 ? tuning.normwise->paired[type.id] : nullptr;
     const method& by = paired != nullptr ? *paired : *tuning.normwise->plain[type.id];
-    return {&by, complete_blocksizes(tuning.kinds[by.sum.id].first().blocks, by, tuning.caches)};
+    const auto [mc, kc, nc] = tuning.kinds[by.sum.id].first().blocks;
+    const index_t multiple = tuning.planner.term_kc_multiple;
+    return {&by, complete_blocksizes({ceil_div(mc, multiple), kc * multiple, ceil_div(nc, multiple)}, by,
+                                     tuning.caches)};
 }
 
 bool has_unit_strides(const problem& p) {

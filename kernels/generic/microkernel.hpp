@@ -24,6 +24,15 @@ PENTAD_INLINE void add_step(tile<V, MV, Chains>& sums, const typename V::real* a
     }
 }
 
+/// For a round of the k loop that reads `Count` elements of B: brings those of a later round from L2.
+template <class Isa, int Count, class R>
+PENTAD_INLINE void prefetch_due(const R* b) {
+    constexpr int rounds_ahead = 4;
+    PENTAD_UNROLL
+    for (int at = 0; prefetches_in_stages<Isa> && at < Count; at += line_bytes / sizeof(R))
+        prefetch(b + rounds_ahead * Count + at);
+}
+
 /// Runs the k loop over packed panels, and prefetches for the next call on the way. `Element` is that of C.
 /// V::fma may be any multiply-add of 32- or 64-bit words, so the low-precision kernels use this loop too.
 /// A step takes `Depth` rows of the panels, and those of B are `Pitch` long.
@@ -52,9 +61,7 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
         PENTAD_UNROLL
         for (int at = 0; at < b_bytes; at += line_bytes) prefetch_to_l2(b_next + at);
         b_next += b_bytes;
-        PENTAD_UNROLL
-        for (int at = 0; in_stages && at < b_bytes; at += line_bytes)
-            prefetch(reinterpret_cast<const char*>(b) + 4 * b_bytes + at);
+        prefetch_due<typename V::isa, k_unroll * Depth * Pitch>(b);
         PENTAD_UNROLL
         for (int i = 0; i < k_unroll; ++i) step();
     };

@@ -31,8 +31,9 @@ class Log(unittest.TestCase):
         call = "blas.zgemm_(b'N', b'N', *sizes(700, 700, 700), one, x, n, x, n, one, y, n)\n"
         calls = ("x, y = ((c_double * 980000)() for _ in range(2)); n = byref(c_int(700))\n"
                  f"{call}x[-1] = float('inf')\n{call}")
+        free_sums = "summed_line_cycles=0,surveyed_line_cycles=0"  # so that it pays on any CPU
         for settings, paths in [({}, ["packed", "packed"]), ({"PENTAD_ACCURACY": "normwise"}, ["normwise", "packed"])]:
-            lines = stderr_of(calls, PENTAD_VERBOSE="1", **settings)
+            lines = stderr_of(calls, PENTAD_VERBOSE="1", PENTAD_THRESHOLDS=free_sums, **settings)
             self.assertEqual([re.search(r"path=(\w+)", line)[1] for line in lines], paths)
 
     def test_each_line_begins_with_the_column_major_shape(self):

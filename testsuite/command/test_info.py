@@ -59,7 +59,7 @@ class Info(CommandTest):
         usual = self.facts()["thresholds"]
         changed = self.facts(PENTAD_THRESHOLDS=" Short_K = 65; slender=3 ")["thresholds"]
         self.assertEqual(changed, usual | {"short_k": 65, "slender": 3})
-        self.assertRegex(self.pentad("info", PENTAD_THRESHOLDS="short_k=65").stdout, r"Thresholds +short_k=65\n")
+        self.assertRegex(self.pentad("info", PENTAD_THRESHOLDS="short_k=65").stdout, r"Thresholds .*\bshort_k=65\b")
 
     def test_a_threshold_reaches_the_planner(self):
         def path(**variables):

@@ -55,6 +55,7 @@ private:
             }
         }
         const auto group = [&]() PENTAD_INLINE_LAMBDA {
+            prefetch_due<typename Steps::isa, steps_in_group * width>(b);
             Steps::add(sums, a, b);
             a += steps_in_group * height, b += steps_in_group * width;
         };
@@ -65,19 +66,23 @@ private:
         };
 
         // The last rounds prefetch a column each, so that the misses do not queue: of the next tiles from
-        // memory, and of these from L2, to which the panels have pushed them since.
+        // memory, and of these from L2, to which the panels have pushed them since. In stages, the next tiles
+        // go only to L2, over all the rounds.
+        constexpr bool in_stages = prefetches_in_stages<typename Steps::isa>;
         auto rounds = static_cast<index_t>(static_cast<std::uint64_t>(args.k) / steps_in_round);
         const index_t prefetched = smaller<index_t>(args.count, rounds / width);
-        for (rounds -= prefetched * width; rounds > 0; --rounds) round();
+        const index_t apart = in_stages && prefetched > 0 ? rounds / (prefetched * width) : 1;
+        for (rounds -= prefetched * width * apart; rounds > 0; --rounds) round();
         for (const target<T>* t = args.targets; t < args.targets + prefetched; ++t) {
             prefetch_run<height * sizeof(real)>(t->row_scales + next.now.row);
             prefetch(t->col_scales + next.now.col);
             const T* c = t->c + next.now.row + next.now.col * args.ldc;
 #pragma GCC unroll 1
             for (int j = 0; j < width; ++j, c += args.ldc) {
-                prefetch_run<height * sizeof(T)>(c);
-                prefetch_run<height * sizeof(T)>(c + next.c_next);
-                round();
+                if (!in_stages) prefetch_run<height * sizeof(T)>(c);
+                prefetch_run<height * sizeof(T), in_stages ? prefetch_to_l2 : prefetch>(c + next.c_next);
+#pragma GCC unroll 1
+                for (index_t i = 0; i < apart; ++i) round();
             }
         }
         if (args.k % steps_in_round != 0) group();
