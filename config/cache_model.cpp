@@ -49,18 +49,17 @@ cache_sizes with_assumed_sizes(cache_sizes caches) noexcept {
     return caches;
 }
 
-blocksizes complete_blocksizes(const blocksizes& given, const method& tile,
-                               const cache_sizes& caches) noexcept {
+blocksizes complete_blocksizes(const blocksizes& given, const method& tile, const cache_sizes& caches,
+                               index_t a_share) noexcept {
     const index_t kc = rounded(positive_or(given.kc, model_kc(tile)),
                                std::lcm(tile.a.format.group, tile.b.format.group), largest_kc(tile));
 
-    // Each packed block takes up to half of its cache, and leaves the rest to the operands that pass through.
-    // L2 gets less, as its sets are indexed by physical pages, which fill them unevenly.
+    // Each packed block leaves part of its cache to the operands that pass through.
     // Past these extents packing is under a percent of the work, so more would only cost memory.
     constexpr index_t ample_mc = 1024;
     constexpr index_t ample_nc = 4096;
     const cache_sizes sizes = with_assumed_sizes(caches);
-    const index_t mc = std::min(sizes.l2 * 3 / 8 / (kc * tile.a.format.element_bytes), ample_mc);
+    const index_t mc = std::min(sizes.l2 * a_share / 1000 / (kc * tile.a.format.element_bytes), ample_mc);
     const index_t nc = std::min(sizes.l3 / 2 / (kc * tile.b.format.element_bytes), ample_nc);
     return {rounded(positive_or(given.mc, mc), tile.mr), kc, rounded(positive_or(given.nc, nc), tile.nr)};
 }

@@ -10,8 +10,8 @@ blocksizes overlay(const blocksizes& preferred, const blocksizes& fallback) noex
 
 /// Fills in the sizes of `given` that are not positive, and rounds all to what tuned_method promises. A cache
 /// size of zero stands for a modest one. KC never depends on `caches`, because it decides the rounding.
-blocksizes complete_blocksizes(const blocksizes& given, const method& tile,
-                               const cache_sizes& caches) noexcept;
+blocksizes complete_blocksizes(const blocksizes& given, const method& tile, const cache_sizes& caches,
+                               index_t a_share = usual_a_share) noexcept;
 
 /// With a modest size in place of each that is unknown.
 cache_sizes with_assumed_sizes(cache_sizes caches) noexcept;

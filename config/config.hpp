@@ -58,9 +58,14 @@ struct method_list {
     }
 };
 
+/// The thousandths of L2 that a packed block of A fills. Its sets are indexed by physical pages, which fill
+/// them unevenly.
+inline constexpr index_t usual_a_share = 375;
+
 struct config {
     const char* name = "";
     cache_sizes caches = {};
+    index_t a_share = usual_a_share;
     bool portable_bits = false;    // KC is portable_kc, and every method is exact or one chain of FMAs
     bool allows_normwise = false;  // unless a call says otherwise
     thresholds planner = {};

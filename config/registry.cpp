@@ -15,7 +15,8 @@ using cause = config_error::cause;
 
 tuned_method tuned(const config& tuning, const method& by, blocksizes wanted) {
     if (tuning.portable_bits && by.order != sum_order::exact) wanted.kc = portable_kc;
-    return {&by, complete_blocksizes(overlay(wanted, by.blocks), by, tuning.caches), offers_of(by)};
+    return {&by, complete_blocksizes(overlay(wanted, by.blocks), by, tuning.caches, tuning.a_share),
+            offers_of(by)};
 }
 
 bool has_unpacked_tiles(const tuned_method& tuned) {
@@ -147,6 +148,7 @@ const config_row& row_for(const cpu_identity& cpu) noexcept {
 config make_config(const config_row& row, cpu_features features, const cache_sizes& caches) noexcept {
     config tuning{.name = row.name,
                   .caches = with_assumed_sizes(caches.l2 > 0 ? caches : row.caches),
+                  .a_share = row.a_share,
                   .planner = row.planner};
     const std::array entries{row.s, row.d, row.c, row.z, row.bf16, row.i8, row.f16};
     const cpu_features allowed = without(features, row.avoids | without(unproven_features, row.needs));

@@ -32,6 +32,9 @@ constexpr thresholds for_xeons = {
     .nearby_share = 1700,
 };
 
+// Each block of A starts on new pages of C, and a Xeon is slow to map those, so its blocks are tall.
+constexpr index_t xeon_a_share = 600;
+
 // Each instruction set ends in a row that matches any CPU, so a new model keeps its best kernels.
 // An entry such as `.d = {.kernel = "avx2_dgemm", .mc = 96, .kc = 384, .nc = 4080}` may leave out any field.
 // So may `.planner = {.short_k = 64}`, which overrides thresholds.
@@ -55,21 +58,21 @@ constexpr std::array rows{
         .needs = avx2 | fma | avx512 | avx512_vnni | amx, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& /*cpu*/) { return false; },
         .caches = {48 * kib, 2 * mib, 60 * mib},
-        .planner = for_xeons,
+        .a_share = xeon_a_share, .planner = for_xeons,
     },
     config_row{
         .name = "sapphirerapids",  // and Emerald, Granite and Diamond; vdpbf16ps has half the rate of widening
         .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6, {0x8f, 0xcf, 0xad, 0xae}) || is(cpu, intel, 19); },
         .caches = {48 * kib, 2 * mib, 60 * mib},
-        .planner = for_xeons,
+        .a_share = xeon_a_share, .planner = for_xeons,
     },
     config_row{
         .name = "skylakex",  // to Ice Lake, on which it was measured
         .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6); },
         .caches = {32 * kib, 1 * mib, 24 * mib},
-        .planner = for_xeons,
+        .a_share = xeon_a_share, .planner = for_xeons,
     },
     config_row{.name = "avx512", .needs = avx2 | fma | avx512, .avoids = avx512_bf16},
 

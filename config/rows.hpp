@@ -27,6 +27,7 @@ struct config_row {
     /// Whether the row was tuned for a CPU that has `needs`. Null means any such CPU.
     bool (*matches)(const cpu_identity& cpu) = nullptr;
     cache_sizes caches = {};  // the usual sizes, for when the machine does not tell its own
+    index_t a_share = usual_a_share;
     row_entry s = {}, d = {}, c = {}, z = {}, bf16 = {}, i8 = {}, f16 = {};
     thresholds planner = {};
 };

@@ -70,6 +70,9 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
     auto rounds = static_cast<index_t>(static_cast<std::uint64_t>(steps) / k_unroll);
     const auto* c_next = static_cast<const Element*>(next.c_next);
     const bool is_long = in_stages && rounds >= 6 * next.n_next * parts<Element>;
+    // A line of each first, though, since a miss in the TLB stalls the core and several can be served at
+    // once.
+    for (index_t j = 0; is_long && j < next.n_next; ++j) prefetch_to_l2(c_next + j * next.ldc_next);
     for (index_t columns = smaller(next.n_next, rounds); columns > 0; --columns, c_next += next.ldc_next) {
         is_long ? prefetch_run<height * sizeof(*a), prefetch_to_l2>(c_next)
                 : prefetch_run<height * sizeof(*a)>(c_next);

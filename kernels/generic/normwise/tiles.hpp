@@ -77,6 +77,7 @@ private:
             prefetch_run<height * sizeof(real)>(t->row_scales + next.now.row);
             prefetch(t->col_scales + next.now.col);
             const T* c = t->c + next.now.row + next.now.col * args.ldc;
+            for (int j = 0; in_stages && j < width; ++j) prefetch_to_l2(c + next.c_next + j * args.ldc);
 #pragma GCC unroll 1
             for (int j = 0; j < width; ++j, c += args.ldc) {
                 if (!in_stages) prefetch_run<height * sizeof(T)>(c);
