@@ -65,14 +65,14 @@ constexpr std::array rows{
         .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6, {0x8f, 0xcf, 0xad, 0xae}) || is(cpu, intel, 19); },
         .caches = {48 * kib, 2 * mib, 60 * mib},
-        .a_share = xeon_a_share, .planner = for_xeons,
+        .a_share = xeon_a_share, .i8 = {.kc = 2048}, .planner = for_xeons,
     },
     config_row{
         .name = "skylakex",  // to Ice Lake, on which it was measured
         .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
         .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6); },
         .caches = {32 * kib, 1 * mib, 24 * mib},
-        .a_share = xeon_a_share, .planner = for_xeons,
+        .a_share = xeon_a_share, .i8 = {.kc = 2048}, .planner = for_xeons,
     },
     config_row{.name = "avx512", .needs = avx2 | fma | avx512, .avoids = avx512_bf16},
 

@@ -35,8 +35,9 @@ PENTAD_INLINE void prefetch_due(const R* b) {
 
 /// Runs the k loop over packed panels, and prefetches for the next call on the way. `Element` is that of C.
 /// V::fma may be any multiply-add of 32- or 64-bit words, so the low-precision kernels use this loop too.
-/// A step takes `Depth` rows of the panels, and those of B are `Pitch` long.
-template <class V, class Element, int MV, int Chains, int Depth = 1, int Pitch = Chains>
+/// A step takes `Depth` rows of the panels, and those of B are `Pitch` long. Those of A have `Vectors`, of
+/// which the tile takes the first MV.
+template <class V, class Element, int MV, int Chains, int Depth = 1, int Pitch = Chains, int Vectors = MV>
 PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, const typename V::real* b,
                                                   index_t steps, const auxinfo_t& next) {
     constexpr int height = MV * V::lanes;
@@ -53,7 +54,7 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
         } else {
             add_step(sums, a, b);
         }
-        a += Depth * height;
+        a += Depth * Vectors * V::lanes;
         b += Depth * Pitch;
     };
     const auto* b_next = static_cast<const char*>(next.b_next);

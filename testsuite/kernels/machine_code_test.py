@@ -34,6 +34,7 @@ BORROWS_A_MICROKERNEL = {
 THIN_TILE = re.compile(r"::(add_dots|add_panels)<")
 NORMWISE_TILE = re.compile(r"normwise_tiles<.*>::multiply\(")
 UNPACKED_TILE = re.compile(r"::(direct_row|triangle)<.*>::(sweep|narrow|columns)<")
+ROUNDED_Q4_0 = re.compile(r"::rounded_weights<.*, 4>::sweep\(")
 GEMV = re.compile(r"::products<.*>::(dot_groups<|add_mirrored)")
 WHOLE_VECTOR_LOAD = re.compile(r"v(?:mov[au]p|fmadd\d+p)[sd]\s+(\S*\(\S*\)), %zmm")
 ARITHMETIC = re.compile(r"(vfmadd|({vex}\s*)?vpdpbusd|vdpbf16ps|vpmaddwd|vpaddd|fmla|[su]dot|(s|bf)mmla|smull|sadalp)")
@@ -164,7 +165,7 @@ class MachineCode(unittest.TestCase):
             with self.subTest(name):
                 self.assertEqual([line for line in loop if VECTOR_ON_STACK.match(line)], [])
 
-    def floating_loops(self, isa, wanted, kind="gemm"):
+    def loops_of(self, isa, wanted, kind="gemm"):
         if isa not in LIBRARIES:
             self.skipTest(f"this build has no {isa} kernels")
         loops = [(name, loop) for listing in kernel_files(LIBRARIES[isa], kind).values()
@@ -173,12 +174,17 @@ class MachineCode(unittest.TestCase):
         return loops
 
     def test_unpacked_tiles_do_not_spill_on_avx512(self):
-        for name, loop in self.floating_loops("avx512", UNPACKED_TILE):
+        for name, loop in self.loops_of("avx512", UNPACKED_TILE):
             with self.subTest(name):  # narrower tiles align no frame, and may keep any address in rbp
                 self.assertEqual([line for line in loop if "%zmm" in line and VECTOR_ON_STACK.match(line)], [])
 
+    def test_two_panels_of_weights_fit_the_registers(self):
+        for name, loop in self.loops_of("avx512_vnni", ROUNDED_Q4_0, "weights"):
+            with self.subTest(name):
+                self.assertEqual([line for line in loop if VECTOR_ON_STACK.match(line)], [])
+
     def test_each_64_byte_vector_is_loaded_once(self):
-        for name, loop in self.floating_loops("avx512", UNPACKED_TILE) + self.floating_loops("avx512", GEMV, "vectors"):
+        for name, loop in self.loops_of("avx512", UNPACKED_TILE) + self.loops_of("avx512", GEMV, "vectors"):
             sources = [found[1] for found in map(WHOLE_VECTOR_LOAD.match, loop) if found]
             with self.subTest(name):
                 self.assertEqual(len(sources), len(set(sources)), "\n".join(loop))

@@ -67,6 +67,8 @@ private:
             }
         }
 
+        // From memory, or their broadcasts would take the registers of the sums.
+        const auto* const diagonal = opaque(&block[0]);
         for_each_run<Isa, T, (NR == 1 ? 1 : 2)>(
             n - j - NR, [&]<class N, int MV>(run<N, MV> rows, index_t at) {
                 auto x = known_sums<NR>(rows, reals(a + j + NR) + at, a + j, j, ld);
@@ -78,7 +80,7 @@ private:
                     for (int i = 0; i < MV; ++i) rest.v[i] -= x.col[c].v[i];
                     PENTAD_UNROLL
                     for (int p = 0; p < c; ++p)
-                        factor<Isa, T>::of(-block[c][p].conjugated_if(true)).add_product(rest, x.col[p]);
+                        factor<Isa, T>::of(-diagonal[c][p].conjugated_if(true)).add_product(rest, x.col[p]);
                     x.col[c] = rest * N::broadcast(inverses[c]);
                     x.col[c].store(place);
                 }

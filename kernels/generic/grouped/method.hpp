@@ -20,6 +20,11 @@ struct grouped {
         if constexpr (!has_thin_tiles) {
             if (t.n <= 2) return on_columns<2>(t, next);
         }
+        // With such long vectors, the padding of an edge is a large share of a small product.
+        if constexpr (format::lanes == 16 && format::depth == 1) {
+            if (t.m <= format::lanes) return on_edge<1>(t, next);
+            if (t.m <= 2 * format::lanes) return on_edge<2>(t, next);
+        }
         on_columns<nr>(t, next);
     }
 
@@ -30,25 +35,30 @@ private:
     static constexpr int nr = format::nr;
     static constexpr int vectors = Dot::vectors;
 
-    template <int Cols>
+    template <int MV>
+    [[gnu::noinline]] static void on_edge(const tile_args<sum>& t, const auxinfo_t& next) {
+        on_columns<nr, MV>(t, next);
+    }
+
+    template <int Cols, int MV = vectors>
     PENTAD_INLINE static void on_columns(const tile_args<sum>& t, const auxinfo_t& next) {
-        on_whole_tile<mr, Cols>(t, [&](sum* c, index_t ldc) PENTAD_INLINE_LAMBDA {
+        on_whole_tile<MV * format::lanes, Cols>(t, [&](sum* c, index_t ldc) PENTAD_INLINE_LAMBDA {
             const index_t steps = format::words_for(t.k);
             const auto* a = reinterpret_cast<const word*>(t.a);
             const auto* b = reinterpret_cast<const word*>(t.b);
-            auto sums = multiply_panels<words, sum, vectors, Cols, format::depth, nr>(
+            auto sums = multiply_panels<words, sum, MV, Cols, format::depth, nr, vectors>(
                 a, b, steps / format::depth, next);
             if constexpr (format::has_blocks) blocks_to_columns(sums);
             if constexpr (format::integer) {
                 fold_tile(sums, t, a + steps * mr, b + steps * nr, reinterpret_cast<word*>(c), ldc);
             } else {
-                tile<widest<typename format::base, float>, vectors, Cols> floats;
+                tile<widest<typename format::base, float>, MV, Cols> floats;
                 PENTAD_UNROLL
                 for (int j = 0; j < Cols; ++j) {
                     PENTAD_UNROLL
-                    for (int i = 0; i < vectors; ++i) floats.col[j].v[i] = sums.col[j].v[i];
+                    for (int i = 0; i < MV; ++i) floats.col[j].v[i] = sums.col[j].v[i];
                 }
-                floats.fold_into(c, ldc, mr - format::lanes, t.alpha, t.beta);
+                floats.fold_into(c, ldc, (MV - 1) * format::lanes, t.alpha, t.beta);
             }
         });
     }
@@ -68,20 +78,20 @@ private:
         }
     }
 
-    template <int Cols>
-    PENTAD_INLINE static void fold_tile(const tile<words, vectors, Cols>& sums, const tile_args<sum>& t,
+    template <int MV, int Cols>
+    PENTAD_INLINE static void fold_tile(const tile<words, MV, Cols>& sums, const tile_args<sum>& t,
                                         const word* a_sums, const word* b_sums, word* c, index_t ldc) {
         const zero_points zero = {static_cast<word>(t.a_zero) + (format::a_is_unsigned ? 128 : 0),
                                   static_cast<word>(t.b_zero), static_cast<word>(t.k)};
         const bool adds = t.beta != 0;
-        auto by_row = column<words, vectors>::load(a_sums) * words::broadcast(zero.b);
-        if constexpr (format::winograd) by_row = by_row + column<words, vectors>::load(a_sums + mr);
+        auto by_row = column<words, MV>::load(a_sums) * words::broadcast(zero.b);
+        if constexpr (format::winograd) by_row = by_row + column<words, MV>::load(a_sums + mr);
         PENTAD_UNROLL
         for (int j = 0; j < Cols; ++j, c += ldc) {
             const word by_column = zero.of_column(b_sums[j]) + (format::winograd ? b_sums[nr + j] : 0);
-            auto x = adds ? column<words, vectors>::load(c) : column<words, vectors>::zero();
+            auto x = adds ? column<words, MV>::load(c) : column<words, MV>::zero();
             PENTAD_UNROLL
-            for (int i = 0; i < vectors; ++i) x.v[i] += sums.col[j].v[i] - by_row.v[i] - by_column;
+            for (int i = 0; i < MV; ++i) x.v[i] += sums.col[j].v[i] - by_row.v[i] - by_column;
             x.store(c);
         }
     }

@@ -52,8 +52,11 @@ PENTAD_INLINE void for_each_few_tokens(index_t tokens, float* sums, const Add& a
     for (; first + Few <= tokens; first += Few) {
         tile<V, Panels, Few> some;
         PENTAD_UNROLL
-        for (int t = 0; t < Few; ++t)
-            some.col[t] = column<V, Panels>::load(sums + (first + t) * strip_outputs);
+        for (int i = 0; i < Few * Panels; ++i) {
+            // Not by `load`, which would hold a register for each until the end.
+            some.col[i / Panels].v[i % Panels] =
+                read_as<typename V::reg>(sums + (first + i / Panels) * strip_outputs + i % Panels * V::lanes);
+        }
         add(some, first);
         PENTAD_UNROLL
         for (int t = 0; t < Few; ++t) some.col[t].store(sums + (first + t) * strip_outputs);
