@@ -101,6 +101,7 @@ constexpr named_threshold every_threshold[] = {
     {"copied_row_cost", &thresholds::copied_row_cost, 0, count},
     {"column_cost_in_place", &thresholds::column_cost_in_place, 0, count},
     {"shared_line_cost", &thresholds::shared_line_cost, 0, count},
+    {"traded_line_cycles", &thresholds::traded_line_cycles, 0, factor},
     {"cut_column_cost", &thresholds::cut_column_cost, 0, count},
     {"short_k", &thresholds::short_k, 0, count},
     {"depth_split_ratio", &thresholds::depth_split_ratio, 1, factor},

@@ -30,6 +30,9 @@ constexpr thresholds for_xeons = {
     .mapped_pages = 64,
     .resident_share = 800,
     .nearby_share = 1700,
+    .cycles_per_thread = 4000,
+    .shared_line_cost = 8000,
+    .traded_line_cycles = 24,
 };
 
 // Each block of A starts on new pages of C, and a Xeon is slow to map those, so its blocks are tall.

@@ -181,6 +181,8 @@ struct thresholds {
     index_t column_cost_in_place = 4;
     /// Two threads that share a column of C trade a cache line of it, which takes as long as this many FMAs.
     index_t shared_line_cost = 1024;
+    /// To hand another core a line of a small X, which the caller has probably just written.
+    index_t traded_line_cycles = 0;
     /// A cut across a column of a C in memory restarts the hardware's prefetch, which takes longer still.
     index_t cut_column_cost = 8192;
     /// Up to this k, the five loops spend more on C than on packing.

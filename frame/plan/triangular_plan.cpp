@@ -27,7 +27,10 @@ plan plan_triangular(index_t m, const operand& triangle, const resources& r) noe
                      : r.forced.copy_b == 1;
 
     const index_t cycles = triangular_cycles(m, n, triangle.type, *r.tuning);
-    how.threads = threads_for(cycles, r);
+    const index_t x_bytes = capped(m) * capped(n) * triangle.type.bytes;
+    const bool is_near_caller = x_bytes <= share_of(r.tuning->caches.l2, t.side_buffer_share);
+    const index_t trading = is_near_caller ? x_bytes / cache_line * t.traded_line_cycles : 0;
+    how.threads = threads_for(std::max<index_t>(cycles - trading, 0), r);
     how.brief = is_brief(cycles, r);
     how.task_m = m;
     how.task_n = how.task_k = n;
