@@ -153,7 +153,8 @@ inline constexpr index_t tiny_copy_depth = 64;
 template <class T>
 [[gnu::always_inline]] inline bool tiny_turns(const product<T>& p, index_t lanes) {
     if (p.b.cs != 1) return false;
-    return p.m == 1 && p.c.cs == 1 ? p.n > 1 : 2 * p.m <= lanes && p.n > lanes && p.k >= 4 * p.m;
+    return p.m == 1 && p.c.cs == 1 ? p.n > 1
+                                   : 2 * p.m <= lanes && p.n > lanes && p.k >= 4 * p.m && p.n * p.k >= 256;
 }
 
 /// The height of the next row panel. The last two share what is left when one would be a single vector,

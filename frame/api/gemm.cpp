@@ -64,7 +64,11 @@ void multiply(Scalar alpha, const operands<In, Out>& x, Scalar beta, const optio
         if (tuning != nullptr && are_valid(how) && is_bare(x) && is_small_and_valid(x)) {
             report_success(how.status);
             const product<In> p = down_the_columns(product_of(alpha, x, beta));
-            if (!try_tiny(p, *tuning)) serve(problem_of(p), settings_of(how), caller::cpp);
+            if (try_tiny(p, *tuning)) return;
+            if constexpr (blas_element<In>) {
+                if (try_thin(p, *tuning)) return;
+            }
+            serve(problem_of(p), settings_of(how), caller::cpp);
             return;
         }
     }

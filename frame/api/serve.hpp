@@ -3,7 +3,7 @@
 //
 // Every entry point ends here, so none can forget a provider, the log or the thread limit, and `explain`
 // cannot disagree with a call. The price is too high for a tiny product, so gemm's entry points first call
-// `try_tiny`.
+// `try_tiny` and `try_thin`.
 #pragma once
 
 #include "frame/api/call_settings.hpp"

@@ -12,10 +12,10 @@ namespace {
 
 template <class T>
 [[gnu::noinline]] void describe_and_serve(const product<T>& p, const config* tuning) noexcept {
-    const problem described = problem_of(p);
-    if (tuning == nullptr || p.alpha == sum_t<T>{} || std::min(p.m, p.n) != 1 ||
-        !try_matrix_vector(described, *tuning))
-        serve(described, default_settings(), caller::blas);
+    if constexpr (blas_element<T>) {
+        if (tuning != nullptr && try_thin(p, *tuning)) return;
+    }
+    serve(problem_of(p), default_settings(), caller::blas);
 }
 
 /// Opens the overlay's short cut, if nothing needs to see its calls.

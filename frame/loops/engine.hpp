@@ -26,6 +26,11 @@ template <class T>
     return false;
 }
 
+/// For a small product that is not tiny: computes it and returns true if it is one call of the dot tiles or
+/// of gemv's kernels.
+template <class T>
+bool try_thin(const product<T>& p, const config& tuning) noexcept;
+
 /// For a problem that `is_tiny_with_triangle`, with an alpha that is not zero.
 void run_tiny_with_triangle(const problem& p, const config& tuning) noexcept;
 

@@ -10,7 +10,6 @@
 #include "frame/loops/tiny_copies.hpp"
 #include "frame/loops/triangular.hpp"
 #include "frame/plan/halves.hpp"
-#include "frame/plan/vector_plan.hpp"
 #include "frame/runtime/member_memory.hpp"
 #include "frame/runtime/task_shares.hpp"
 #include "frame/runtime/team.hpp"
@@ -136,14 +135,6 @@ void run_job(const job<Sum>& work, executor* threads) noexcept {
 
 template void run_job(const job<float>&, executor*) noexcept;
 template void run_job(const job<double>&, executor*) noexcept;
-
-[[gnu::flatten]] bool try_matrix_vector(const problem& p, const config& tuning) noexcept {
-    if (!is_matrix_vector(p, tuning.kinds[p.sum.id].first(), {.tuning = &tuning}) ||
-        capped(p.m()) * capped(p.n()) * capped(p.k()) > tuning.planner.unshared_macs / p.sum.parts)
-        return false;
-    with_blas_type(p.sum, [&]<class T>(T) { run_matrix_vector<T>(p, {tuning, plan{}, nullptr}); });
-    return true;
-}
 
 path execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept {
     if (p.c.empty()) return how.route;

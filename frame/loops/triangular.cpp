@@ -100,8 +100,9 @@ void run(const problem& given, const plan& how, const resources& r, executor* th
     const triangular_job<T> p = job_of<T>(given);
     // Products with few rows pack nothing, and read the triangle fastest in long runs.
     const index_t mr = how.by->mr;
+    const thresholds& t = r.tuning->planner;
     const index_t kc = std::max(r.tuning->first<T>().blocks.kc / mr * mr, how.blocks.kc);
-    recursion<T> halves{how, r, threads, p.m > r.tuning->planner.thin_panels * mr ? kc : p.n};
+    recursion<T> halves{how, r, threads, p.m > t.slender * t.thin_panels * mr ? kc : p.n};
     halves.r.threads = how.task_m < p.m ? 1 : how.threads;
     // Where threads may change the shape of the products, nothing that decides the bits may follow it.
     if (p.m > r.tuning->sums_of<T>().panel_rows) halves.r.forced.no_dot = halves.r.forced.plain_kc = true;

@@ -13,7 +13,8 @@ namespace pentad::detail {
 inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, index_t lanes, index_t parts) {
     const index_t thin = std::min(m, n);
     const index_t wide = std::max(m, n);
-    if (std::max(wide, k) <= t.tiny_extent || wide * k <= t.repays_planning) return false;
+    // A lone chain waits for each FMA, so a short one is enough.
+    if (std::max(wide, k) <= t.tiny_extent || (wide == 1 ? 8 : wide) * k <= t.repays_planning) return false;
     if (thin == 1) return k >= std::max(lanes, t.dot_single_min_k);
     if (1000 * capped(thin) > t.dot_max_fill * ((capped(thin) + lanes - 1) & -lanes)) return false;
     if (thin < lanes) return k >= t.dot_thin_min_vectors * parts * lanes;
@@ -25,7 +26,7 @@ inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, inde
 inline bool suits_gemv(const thresholds& t, index_t m, index_t n, index_t k) {
     const index_t wide = std::max(m, n);
     return std::min(m, n) == 1 && std::min(wide, k) > 1 && std::max(wide, k) > t.tiny_extent &&
-           (k > t.tiny_extent || wide > t.repays_planning || wide * k > t.repays_planning);
+           (std::max(wide, k) > t.repays_planning || wide * k > t.repays_planning);
 }
 
 /// Whether the method's `tiny` can take the product as it is, and planning would cost more than it could

@@ -24,14 +24,27 @@ struct triangle {
 private:
     /// Leftover columns go first, where their k loops are short.
     template <int MV>
-    PENTAD_INLINE static void sweep(const triangle_args<T>& args, index_t last) {
+    [[gnu::noinline]] static void sweep(const triangle_args<T>& shared, index_t last) {
+        const triangle_args<T> args = shared;  // a copy, which no store can change
         constexpr int nr = tile_cols<Isa, T>;
         index_t j = 0;
         if (args.n % 2 != 0) columns<MV, 1>(args, j++, last);
         if constexpr (nr > 2) {
             for (; j < args.n % nr; j += 2) columns<MV, 2>(args, j, last);
         }
-        for (; j < args.n; j += nr) columns<MV, nr>(args, j, last);
+        for (; j < args.n; j += nr) {
+            if constexpr (Isa::bytes == 64) {
+                columns_apart<MV, nr>(shared, j, last);
+            } else {
+                columns<MV, nr>(args, j, last);
+            }
+        }
+    }
+
+    /// Inlined in that loop on AVX-512, its constants would take registers from the sums.
+    template <int MV, int NR>
+    [[gnu::noinline]] static void columns_apart(const triangle_args<T>& args, index_t first, index_t last) {
+        columns<MV, NR>(args, first, last);
     }
 
     template <int MV>
@@ -67,10 +80,9 @@ private:
     }
 
     /// Finishes columns [first, first + NR) of X. The scratch panel holds what multiplies the triangle: the
-    /// solved columns so far for trsm, and the original ones for trmm. Inlined in a loop, its constants would
-    /// take registers from the sums.
+    /// solved columns so far for trsm, and the original ones for trmm.
     template <int MV, int NR>
-    [[gnu::noinline]] static void columns(const triangle_args<T>& args, index_t first, index_t last) {
+    PENTAD_INLINE static void columns(const triangle_args<T>& args, index_t first, index_t last) {
         constexpr int height = MV * V::lanes;
         const strided<const T> t = args.t;
         const bool scales = args.alpha != T{1};

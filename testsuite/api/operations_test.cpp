@@ -66,23 +66,28 @@ TEST(operations, the_short_cut_from_blas_gives_the_bits_of_a_plan) {
     });
 }
 
-TEST(operations, the_short_cut_to_gemv_gives_the_bits_of_a_plan) {
+TEST(operations, the_short_cuts_of_thin_products_give_the_bits_of_a_plan) {
     random_source random(7);
     const context planned = detail::make_context(detail::config_of({}), {.all_threads = true}, 1);
-    for (int trial = 0; trial < 200; ++trial) {
-        const index_t m = random.size_up_to(150);
-        const index_t k = random.size_up_to(150);
-        std::vector<double> values(m * k + k);
-        for (double& x : values) x = 1.0 / static_cast<double>(random.between(3, 99));
-        const double* const x = values.data() + m * k;
-        const auto a = trial % 2 == 0 ? col_major(values.data(), m, k) : row_major(values.data(), m, k);
-        std::vector<double> expected(m, 1);
-        std::vector<double> y = expected;
-        gemm(0.3, a, col_major(x, k, 1), 0.7, col_major(expected.data(), m, 1), {.context = &planned});
-        detail::unchecked::gemm<double>(
-            {m, 1, k, detail::elements_of<const double>(a), {x, 1, k}, {y.data(), 1, m}, 0.3, 0.7});
-        ASSERT_EQ(y, expected) << m << " x " << k;
-    }
+    for_each_blas_type([&]<class T>(T, char prefix) {
+        for (int trial = 0; trial < 300; ++trial) {
+            const index_t m = random.size_up_to(60);
+            const index_t n = random.size_up_to(trial % 2 == 0 ? 4 : 30);
+            const index_t k = random.size_up_to(600);
+            std::vector<T> values((m + n) * k);
+            for (T& x : values) x = T(1) / T(static_cast<float>(random.between(3, 99)));
+            const auto stored = [&](const T* data, index_t rows, index_t cols) {
+                return random.one_in(2) ? col_major(data, rows, cols) : row_major(data, rows, cols);
+            };
+            const auto a = stored(values.data(), m, k);
+            const auto b = stored(values.data() + m * k, k, n);
+            std::vector<T> expected(m * n, T(1));
+            std::vector<T> c = expected;
+            gemm(T(3), a, b, T(7), col_major(expected.data(), m, n), {.context = &planned});
+            gemm(T(3), a, b, T(7), col_major(c.data(), m, n));
+            ASSERT_EQ(c, expected) << prefix << ' ' << m << " x " << n << " x " << k;
+        }
+    });
 }
 
 TEST(views, an_ld_below_the_width_is_a_sliding_window) {

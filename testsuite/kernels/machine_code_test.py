@@ -33,7 +33,7 @@ BORROWS_A_MICROKERNEL = {
 }
 THIN_TILE = re.compile(r"::(add_dots|add_panels)<")
 NORMWISE_TILE = re.compile(r"normwise_tiles<.*>::multiply\(")
-UNPACKED_TILE = re.compile(r"::(direct_row|triangle)<.*>::(sweep|narrow|columns)<")
+UNPACKED_TILE = re.compile(r"::(direct_row|triangle)<.*>::(sweep|narrow|columns_apart)<")
 ROUNDED_Q4_0 = re.compile(r"::rounded_weights<.*, 4>::sweep\(")
 GEMV = re.compile(r"::products<.*>::(dot_groups<|add_mirrored)")
 WHOLE_VECTOR_LOAD = re.compile(r"v(?:mov[au]p|fmadd\d+p)[sd]\s+(\S*\(\S*\)), %zmm")

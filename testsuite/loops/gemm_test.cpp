@@ -80,7 +80,7 @@ TEST(edges, of_tiny_tiles_that_turn_a_few_rows) {
             for (const index_t n : {lanes + 1, buffered, buffered + 1, buffered + lanes + 1}) {
                 scenario s = kernel.base();
                 draw_operands(s, random);
-                s.m = m, s.n = n, s.k = 4 * m + random.between(0, 3);
+                s.m = m, s.n = n, s.k = std::max(4 * m, 256 / n) + random.between(1, 4);
                 s.b = {.row_major = true, .at_start = random.one_in(4)};
                 s.c = {.pad = random.between(0, 1), .at_start = random.one_in(4)};
                 s.forced = {.route = path::tiny};
