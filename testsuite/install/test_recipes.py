@@ -141,7 +141,7 @@ def test_cmake_leaves_the_choice_of_blas_to_the_project(prefix, project):
     cmake(project, prefix, small_project("C", *(f"add_subdirectory({name})" for name in folders)))
     for name, (_, blas) in folders.items():
         link = run(["ninja", "-C", "build", "-t", "commands", "-s", f"{name}/{name}"], cwd=project).output
-        assert set(re.findall(r"/(lib(?!pentad)[\w.]+)(?: |$)", link, re.M)) == {blas}, link
+        assert set(re.findall(r"/(lib(?!pentad)\w+\.[\w.]+)(?: |$)", link, re.M)) == {blas}, link
         check_caller(project / "build" / name / name)
 
 
