@@ -102,7 +102,9 @@ void run(const problem& given, const plan& how, const resources& r, executor* th
     const index_t mr = how.by->mr;
     const thresholds& t = r.tuning->planner;
     const index_t kc = std::max(r.tuning->first<T>().blocks.kc / mr * mr, how.blocks.kc);
-    recursion<T> halves{how, r, threads, p.m > t.slender * t.thin_panels * mr ? kc : p.n};
+    // With `plain_kc` the caller's threads have chosen m, so the cuts may not follow it.
+    const bool packs_x = !r.forced.plain_kc && p.m > t.slender * t.thin_panels * mr;
+    recursion<T> halves{how, r, threads, packs_x ? kc : p.n};
     halves.r.threads = how.task_m < p.m ? 1 : how.threads;
     // Where threads may change the shape of the products, nothing that decides the bits may follow it.
     if (p.m > r.tuning->sums_of<T>().panel_rows) halves.r.forced.no_dot = halves.r.forced.plain_kc = true;
