@@ -33,10 +33,10 @@ template <class T>
 using real_t = std::conditional_t<std::is_same_v<T, cfloat>, float,
                                   std::conditional_t<std::is_same_v<T, cdouble>, double, T>>;
 
-/// Real numbers per element.
 template <class R>
 using bits_of = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
 
+/// Real numbers per element.
 template <class T>
 inline constexpr int parts = is_complex<T> ? 2 : 1;
 

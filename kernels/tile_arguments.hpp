@@ -152,9 +152,11 @@ inline constexpr index_t tiny_copy_depth = 64;
 /// those of A leave idle. Unless C is one contiguous row it must then be copied, which k has to repay.
 template <class T>
 [[gnu::always_inline]] inline bool tiny_turns(const product<T>& p, index_t lanes) {
+    constexpr index_t repays_calls = 256;  // elements of B: fewer take less time than two calls of a copy
     if (p.b.cs != 1) return false;
-    return p.m == 1 && p.c.cs == 1 ? p.n > 1
-                                   : 2 * p.m <= lanes && p.n > lanes && p.k >= 4 * p.m && p.n * p.k >= 256;
+    return p.m == 1 && p.c.cs == 1
+               ? p.n > 1
+               : 2 * p.m <= lanes && p.n > lanes && p.k >= 4 * p.m && p.n * p.k >= repays_calls;
 }
 
 /// The height of the next row panel. The last two share what is left when one would be a single vector,

@@ -37,10 +37,10 @@ void run_tiny_with_triangle(const problem& p, const config& tuning) noexcept;
 /// For a problem that `is_one_diagonal_block`, likewise.
 void run_one_diagonal_block(const problem& p, const config& tuning) noexcept;
 
-/// Computes a problem and returns true if it is one call of a kernel of level 2.
+/// Computes a problem and returns true if it is a gemv, trmv or trsv that is too small for threads.
 bool try_matrix_vector(const problem& p, const config& tuning) noexcept;
 
-/// As above, for the rest of level 3. A rank-2k update is two products, and takes the long way.
+/// As for a product, for the rest of level 3. A rank-2k update is two products, and takes the long way.
 [[gnu::always_inline]] inline bool try_tiny(const problem& p, const config& tuning) noexcept {
     if (p.alpha.is_zero || is_among(p.op, rank_2k_updates)) return false;
     if (is_tiny_with_triangle(p, tuning)) return run_tiny_with_triangle(p, tuning), true;

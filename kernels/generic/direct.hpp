@@ -117,7 +117,7 @@ private:
         turned.c = {reinterpret_cast<T*>(buffer), 1, height};
         for (index_t j = 0; j < p.n; j += turned.m, turned.a.data += turned.m) {
             turned.m = next_panel_rows(p.n - j, height, lanes);
-            if (!are_zero(reals(&p.beta)[0], reals(&p.beta)[parts<T> - 1]))
+            if (!all_parts_are_zero(p.beta))
                 copy<Isa, T>(turned.c.data, height, {p.c.at(0, j), p.c.cs, 1}, turned.m, p.m);
             in_place(turned);
             copy<Isa, T>(p.c.at(0, j), p.c.cs, {turned.c.data, height, 1}, p.m, turned.m);

@@ -178,7 +178,7 @@ private:
         for (int i = 0; i < chains; ++i)
             place[i] = reals(i / parts<T> < m ? c + i / parts<T> * p.c.rs : c) + i % parts<T>;
         real buffer[NR * chains];
-        if (adds || !are_zero(reals(&p.beta)[0], reals(&p.beta)[parts<T> - 1])) {
+        if (adds || !all_parts_are_zero(p.beta)) {
             PENTAD_UNROLL
             for (int i = 0; i < NR * chains; i += segment::lanes) {
                 typename segment::reg x{};

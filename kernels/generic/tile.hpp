@@ -103,6 +103,11 @@ PENTAD_INLINE bool are_zero(const R&... x) {
     return (read_as<bits_of<R>>(&x) | ...) << 1U == 0;
 }
 
+template <class T>
+PENTAD_INLINE bool all_parts_are_zero(const T& x) {
+    return are_zero(reals(&x)[0], reals(&x)[parts<T> - 1]);
+}
+
 /// Whether alpha and beta are both one.
 template <class T>
 PENTAD_INLINE bool only_adds(const T& alpha, const T& beta) {

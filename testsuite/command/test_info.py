@@ -59,7 +59,8 @@ class Info(CommandTest):
         usual = self.facts()["thresholds"]
         changed = self.facts(PENTAD_THRESHOLDS=" Short_K = 65; slender=3 ")["thresholds"]
         self.assertEqual(changed, usual | {"short_k": 65, "slender": 3})
-        self.assertRegex(self.pentad("info", PENTAD_THRESHOLDS="short_k=65").stdout, r"Thresholds .*\bshort_k=65\b")
+        shown = self.pentad("info", PENTAD_CONFIG="portable", PENTAD_THRESHOLDS="short_k=65").stdout
+        self.assertRegex(shown, r"Thresholds +short_k=65\n")
 
     def test_a_threshold_reaches_the_planner(self):
         def path(**variables):

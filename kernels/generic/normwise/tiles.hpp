@@ -93,7 +93,7 @@ private:
 
     PENTAD_INLINE static void add_to(const target<T>& to, index_t ldc, tile_corner at, const real* sums) {
         const bool is_whole = at.row + height <= to.m && at.col + width <= to.n;
-        const bool replaces = are_zero(reals(&to.beta)[0], reals(&to.beta)[parts<T> - 1]);
+        const bool replaces = all_parts_are_zero(to.beta);
         if (is_whole && (replaces || only_adds(to.beta, to.beta))) [[likely]] {
             T* const c = to.c + at.row + at.col * ldc;
             if (replaces)
