@@ -106,6 +106,9 @@ struct tile_set {
 
     /// The microkernel. Whatever the type of the pointers, the panels are as the method's packers made them.
     void (*run)(const tile_args<Sum>&, const auxinfo_t&) = nullptr;
+    /// The same, for one of several tiles that meet the same B. Each prefetches `b_share` bytes of a later
+    /// micropanel, from `b_next` on, so that it arrives at an even pace.
+    void (*run_paced)(const tile_args<Sum>&, const auxinfo_t&, index_t b_share) = nullptr;
     /// Rounds as `run` does. With it, threads may split k.
     void (*fold)(const fold_args<Sum>&) = nullptr;
     /// A whole product with k at most KC, and a unit row stride in C.

@@ -51,6 +51,7 @@ void study_hints(table& results, const study_options& wanted) {
     const detail::method*& by = tuning.kinds[detail::type_of<double>.id].entries[0].by;
     method_of<double> wrapper(*by);
     wrapped = std::exchange(wrapper.tiles.run, run_with_hint);
+    wrapper.tiles.run_paced = nullptr;
     by = &wrapper;
     const context where = detail::make_context(tuning, {.route = detail::path::packed}, results.threads);
 

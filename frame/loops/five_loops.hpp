@@ -107,8 +107,8 @@ public:
                 queue_.push({a_panel, b_panel, task.c_at(ir.first, jr.first), task.c.cs, ir, jr, a.depth()});
                 a.need(ir.first);
                 b.need(jr.first);
-                const index_t alike =
-                    queue_.push_alike(std::min(a.extent().last, above_diagonal) - ir.last, a.stride());
+                const index_t alike = queue_.push_alike(std::min(a.extent().last, above_diagonal) - ir.last,
+                                                        a.stride(), b.stride());
                 i += alike * mr, a_panel += alike * a.stride();
             }
             b_panel += b.stride();

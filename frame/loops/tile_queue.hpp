@@ -49,17 +49,25 @@ public:
 
     /// Pushes the whole tiles in the `rows` below the last one, if that was a plain one, and returns their
     /// count. Only two addresses change from one to the next, which is what a short k has time for.
-    [[gnu::always_inline]] index_t push_alike(index_t rows, index_t a_stride) {
+    [[gnu::always_inline]] index_t push_alike(index_t rows, index_t a_stride, index_t b_stride) {
         const index_t mr = work_.by().mr;
         const auto run = run_;
+        const auto run_paced = work_.tiles().run_paced;
         auxinfo_t next{args_.a, args_.b, args_.c, args_.m, args_.n, args_.ldc};
+        const index_t b_share = run_paced != nullptr && rows >= mr ? b_stride * mr / rows : 0;
+        const auto* later_b = reinterpret_cast<const std::byte*>(args_.b) + b_stride;
         index_t count = 0;
         for (rows = plain_ ? rows : 0; rows >= mr; rows -= mr, ++count) {
             const auto* const a =
                 reinterpret_cast<const Sum*>(reinterpret_cast<const std::byte*>(args_.a) + a_stride);
             Sum* const c = args_.c + mr;
             next.a_next = a, next.c_next = c;
-            run(args_, next);
+            if (run_paced == nullptr) {
+                run(args_, next);
+            } else {
+                next.b_next = later_b + count * b_share;
+                run_paced(args_, next, b_share);
+            }
             args_.a = a, args_.c = c;
         }
         return count;

@@ -55,6 +55,7 @@ template <class Isa, class T>
 constexpr typed_method<T> make_full_method(const char* name) {
     typed_method<T> made = with_unpacked_tiles<Isa, T>(name, &microkernel<Isa, T>);
     made.sums = &floating_sum_kernels<Isa, T>;
+    if constexpr (prefetches_in_stages<Isa>) made.tiles.run_paced = &paced_microkernel<Isa, T>;
     made.tiles.tiny = &direct<Isa, T>::tiny;
     made.tiles.copying_tile = &direct<Isa, T>::copying_tile;
     return made;
@@ -71,6 +72,11 @@ void microkernel_of(const tile_args<float>& t, const auxinfo_t& next) {
     Sgemm.tiles.run(t, next);
 }
 
+template <const typed_method<float>& Sgemm>
+void paced_microkernel_of(const tile_args<float>& t, const auxinfo_t& next, index_t b_share) {
+    Sgemm.tiles.run_paced(t, next, b_share);
+}
+
 /// T is widened as it is packed or loaded, and then multiplied as `Sgemm` multiplies floats.
 template <class Isa, class T, const typed_method<float>& Sgemm, bool Compact = false>
 constexpr typed_method<float> make_widening_method(const char* name) {
@@ -78,6 +84,7 @@ constexpr typed_method<float> make_widening_method(const char* name) {
         return packed_only<Isa, T>(name, &microkernel_of<Sgemm>);
     } else {
         typed_method<float> made = with_unpacked_tiles<Isa, T>(name, &microkernel_of<Sgemm>);
+        if constexpr (prefetches_in_stages<Isa>) made.tiles.run_paced = &paced_microkernel_of<Sgemm>;
         made.a.pack_as_is = &pack_as_is<T, tile_rows<Isa, T>>;
         made.a.format_as_is = {sizeof(T)};
         made.tiles.for_copies = &Sgemm;

@@ -36,10 +36,10 @@ PENTAD_INLINE void prefetch_due(const R* b) {
 /// Runs the k loop over packed panels, and prefetches for the next call on the way. `Element` is that of C.
 /// V::fma may be any multiply-add of 32- or 64-bit words, so the low-precision kernels use this loop too.
 /// A step takes `Depth` rows of the panels, and those of B are `Pitch` long. Those of A have `Vectors`, of
-/// which the tile takes the first MV.
+/// which the tile takes the first MV. `b_share` is as for `run_paced`.
 template <class V, class Element, int MV, int Chains, int Depth = 1, int Pitch = Chains, int Vectors = MV>
 PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, const typename V::real* b,
-                                                  index_t steps, const auxinfo_t& next) {
+                                                  index_t steps, const auxinfo_t& next, index_t b_share = 0) {
     constexpr int height = MV * V::lanes;
     // GCC shuffles the sums between registers in an unrolled loop of FMAs by lane.
     constexpr int k_unroll = V::isa::fma_by_lane && std::is_floating_point_v<typename V::real> ? 1 : 4;
@@ -58,27 +58,27 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
         b += Depth * Pitch;
     };
     const auto* b_next = static_cast<const char*>(next.b_next);
+    auto rounds = static_cast<index_t>(static_cast<std::uint64_t>(steps) / k_unroll);
+    const index_t pace = !in_stages ? b_bytes
+                         : b_share == 0
+                             ? line_bytes
+                             : static_cast<unsigned>(b_share) / static_cast<unsigned>(rounds + 1) + 1;
     const auto unrolled_steps = [&]() PENTAD_INLINE_LAMBDA {
         PENTAD_UNROLL
-        for (int at = 0; at < b_bytes; at += line_bytes) prefetch_to_l2(b_next + at);
-        b_next += b_bytes;
+        for (int at = 0; at < (in_stages ? 1 : b_bytes); at += line_bytes) prefetch_to_l2(b_next + at);
+        b_next += pace;
         prefetch_due<typename V::isa, k_unroll * Depth * Pitch>(b);
         PENTAD_UNROLL
         for (int i = 0; i < k_unroll; ++i) step();
     };
 
     // One column of the next C at a time, so that the misses do not queue behind each other.
-    auto rounds = static_cast<index_t>(static_cast<std::uint64_t>(steps) / k_unroll);
     const auto* c_next = static_cast<const Element*>(next.c_next);
-    const bool is_long = in_stages && rounds >= 6 * next.n_next * parts<Element>;
-    // A line of each first, though, since a miss in the TLB stalls the core and several can be served at
-    // once.
-    for (index_t j = 0; is_long && j < next.n_next; ++j) prefetch_to_l2(c_next + j * next.ldc_next);
+    const int rounds_apart = in_stages && rounds >= 2 * next.n_next ? 2 : 1;
     for (index_t columns = smaller(next.n_next, rounds); columns > 0; --columns, c_next += next.ldc_next) {
-        is_long ? prefetch_run<height * sizeof(*a), prefetch_to_l2>(c_next)
-                : prefetch_run<height * sizeof(*a)>(c_next);
+        prefetch_run<height * sizeof(*a)>(c_next);
 #pragma GCC unroll 1
-        for (int apart = is_long ? 4 : 1; apart > 0; --apart, --rounds) unrolled_steps();
+        for (int apart = rounds_apart; apart > 0; --apart, --rounds) unrolled_steps();
     }
     for (; rounds > 0; --rounds) unrolled_steps();
     for (index_t rest = steps & (k_unroll - 1); rest > 0; --rest) step();
@@ -87,9 +87,11 @@ PENTAD_INLINE tile<V, MV, Chains> multiply_panels(const typename V::real* a, con
 }
 
 template <class Isa, class T>
-PENTAD_INLINE void full_tile(const tile_args<T>& t, const auxinfo_t& next, T* c, index_t ldc) {
+PENTAD_INLINE void full_tile(const tile_args<T>& t, const auxinfo_t& next, T* c, index_t ldc,
+                             index_t b_share = 0) {
     using V = widest<Isa, T>;
-    multiply_panels<V, T, tile_vectors, tile_cols<Isa, T> * parts<T>>(reals(t.a), reals(t.b), t.k, next)
+    multiply_panels<V, T, tile_vectors, tile_cols<Isa, T> * parts<T>>(reals(t.a), reals(t.b), t.k, next,
+                                                                      b_share)
         .template elements<T>(t.conj_a, t.conj_b)
         .fold_into(reals(c), ldc * parts<T>, index_t{tile_vectors - 1} * V::lanes, t.alpha, t.beta);
 }
@@ -106,9 +108,23 @@ template <class Isa, class T>
 
 /// An edge runs in a narrower tile, which does no work on the padding.
 template <class Isa, class T>
-void microkernel(const tile_args<T>& t, const auxinfo_t& next) {
+PENTAD_INLINE void any_tile(const tile_args<T>& t, const auxinfo_t& next, index_t b_share) {
     if (t.m != tile_rows<Isa, T> || t.n != tile_cols<Isa, T>) return edge_tile<Isa>(t, next);
-    full_tile<Isa>(t, next, t.c, t.ldc);
+    full_tile<Isa>(t, next, t.c, t.ldc, b_share);
+}
+
+template <class Isa, class T>
+[[gnu::noinline]] void paced_microkernel(const tile_args<T>& t, const auxinfo_t& next, index_t b_share) {
+    any_tile<Isa>(t, next, b_share);
+}
+
+template <class Isa, class T>
+void microkernel(const tile_args<T>& t, const auxinfo_t& next) {
+    if constexpr (prefetches_in_stages<Isa>) {
+        paced_microkernel<Isa>(t, next, 0);
+    } else {
+        any_tile<Isa>(t, next, 0);
+    }
 }
 
 /// For kernels with a single tile shape: calls whole(c, ldc) on C or, at an edge, on a padded copy of it.
