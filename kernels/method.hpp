@@ -29,6 +29,7 @@ struct typed_sum_kernels : sum_kernels {
     void (*fold)(const fold_args<Sum>&) = nullptr;
     void (*solve)(const triangle_args<Sum>&, index_t rows) = nullptr;
     void (*multiply_triangle)(const triangle_args<Sum>&, index_t rows) = nullptr;
+    bool (*are_finite)(const Sum*, index_t count) = nullptr;  // raises no flag
 };
 
 enum class sum_order : std::uint8_t {
@@ -71,7 +72,8 @@ struct method {
     const char* name = "";
     cpu_features needs = cpu_features::none;
     int mr = 0, nr = 0;
-    int lanes = 1;  // rows of a tile in one register
+    int lanes = 1;    // rows of a tile in one register
+    int tallest = 0;  // rows of a row panel, if those may be more than MR
     method_input a = {}, b = {};
     thin_input thin = {}, thin_for_columns = {};  // the latter for `thin_by_columns`
     sum_order order = sum_order::fused_chain;
@@ -113,10 +115,11 @@ struct tile_set {
     void (*fold)(const fold_args<Sum>&) = nullptr;
     /// A whole product with k at most KC, and a unit row stride in C.
     void (*tiny)(const product<Sum>&) noexcept = nullptr;
-    /// Any m and n, with unit row strides in A and C. With more than MR rows, the tiles run down the columns.
+    /// Any m and n, with unit row strides in A and C. With more rows than a tile has, they run down the
+    /// columns.
     unpacked row_panel = nullptr;
     /// The first tile of a row panel of at least one vector and 8 columns, which leaves A at `copy` with
-    /// columns MR apart. Returns the columns that it did.
+    /// columns MR apart, or `tallest` if it is taller. Returns the columns that it did.
     index_t (*copying_tile)(const product<Sum>&, const Sum* a, const Sum* b, Sum* c, index_t m,
                             Sum* copy) = nullptr;
     /// Some whole micropanels of a prepacked A, if n is small. Returns how many, from the first on, it did.

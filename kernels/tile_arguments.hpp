@@ -166,5 +166,13 @@ template <class T>
     return left <= mr + lanes ? mr - lanes : mr;
 }
 
+/// The same where tiles may be a vector taller than MR. One or two of those come last, in place of shorter
+/// ones.
+[[gnu::always_inline]] inline index_t next_panel_rows(index_t left, index_t mr, index_t lanes,
+                                                      index_t tallest) {
+    if (left <= tallest) return left;
+    return left > tallest + mr && left <= 2 * tallest ? tallest : next_panel_rows(left, mr, lanes);
+}
+
 }  // namespace detail
 }  // namespace pentad

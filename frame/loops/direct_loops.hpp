@@ -19,16 +19,16 @@ public:
           how_(work.how),
           tiles_(work.tiles()),
           mr_(work.by().mr),
+          tallest_(std::clamp<index_t>(work.by().tallest, mr_, std::max(how_.blocks.mc, mr_))),
           kc_(work.longest_k_block()),
-          copy_ld_(how_.descends ? padded_stride<Sum>(how_.blocks.mc) : mr_),
           keeps_a_(how_.blocks.nc < how_.task_n && how_.route == path::direct) {
         if (how_.a != a_access::in_place)
             a_copy_ = memory.take<Sum>((is_dot()   ? 1
-                                        : keeps_a_ ? std::max(how_.blocks.mc, copy_ld_)
-                                                   : copy_ld_) *
+                                        : keeps_a_ ? std::max(how_.blocks.mc, copy_ld(tallest_))
+                                                   : copy_ld(tallest_)) *
                                        kc_);
         if (how_.copy_b) b_copy_ = memory.take<Sum>(padded_stride<Sum>(kc_) * how_.blocks.nc);
-        if (work.updated != part::whole) diagonal_ = memory.take<Sum>(std::max(mr_, strip()) * strip());
+        if (work.updated != part::whole) diagonal_ = memory.take<Sum>(std::max(tallest_, strip()) * strip());
         p_.alpha = work.alpha, p_.conj_a = work.a.conjugate, p_.conj_b = work.b.conjugate;
         if (how_.prefetch_a || how_.prefetch_b || how_.prefetch_c) p_.ahead = &ahead_;
     }
@@ -57,6 +57,9 @@ public:
 
 private:
     bool is_dot() const { return how_.route == path::dot; }
+    index_t copy_ld(index_t rows) const {
+        return how_.descends ? padded_stride<Sum>(how_.blocks.mc) : rows > mr_ ? tallest_ : mr_;
+    }
     /// The width of the strips that follow a diagonal: one vector, so that each is a vector shorter. With a
     /// short k, a strip must be wider to repay its calls.
     index_t strip() const {
@@ -79,7 +82,8 @@ private:
     index_t panel_rows(index_t left) const {
         if (how_.descends) return left;
         if (is_dot()) return work_.updated == part::whole ? left : std::min(left, strip());
-        return work_.a.packed != nullptr ? std::min(left, mr_) : next_panel_rows(left, mr_, work_.by().lanes);
+        return work_.a.packed != nullptr ? std::min(left, mr_)
+                                         : next_panel_rows(left, mr_, work_.by().lanes, tallest_);
     }
 
     /// Returns the first rows, which may be none, that the method could stream from a prepacked A.
@@ -111,14 +115,14 @@ private:
                 sweep(tiles_, a.data, work_.a.type.bytes, task, rows, cols, cols.first);
             } else {
                 const index_t done = first_use ? copy_a(copy, a, task, rows, cols, depth) : 0;
-                p_.a = {nullptr, 1, copy_ld_};
+                p_.a = {nullptr, 1, copy_ld(rows.size())};
                 sweep(tiles_.for_copies != nullptr ? tiles_.for_copies->tiles : tiles_, copy, sizeof(Sum),
                       task, rows, {cols.first + done, cols.last}, cols.first);
             }
 
             if (work_.after != nullptr && depth.last == work_.k)
                 work_.finish(task.c_at(rows.first, cols.first), task.c.cs, rows, cols);
-            if (keeps_a_ && copy != nullptr) copy += mr_ * kc_;
+            if (keeps_a_ && copy != nullptr) copy += (rows.size() > mr_ ? tallest_ : mr_) * kc_;
         }
     }
 
@@ -134,9 +138,9 @@ private:
         if (is_dot()) {  // a single row, whose elements lie apart
             work_.by().a.copy(to, depth.size(), a.transposed(), depth.size(), 1);
         } else if (work_.a.stored == part::whole) {
-            work_.by().a.copy(to, copy_ld_, a, rows.size(), depth.size());
+            work_.by().a.copy(to, copy_ld(rows.size()), a, rows.size(), depth.size());
         } else {
-            copy_mirrored(work_.by().a.copy, to, copy_ld_, work_.a, rows, depth);
+            copy_mirrored(work_.by().a.copy, to, copy_ld(rows.size()), work_.a, rows, depth);
         }
         return 0;
     }
@@ -191,7 +195,9 @@ private:
             a = rows.last < ic.last ? work_.a.from(rows.last, depth.first)
                                     : work_.a.from(ic.first, depth.last);
         }
-        return look_ahead(a, element_bytes, mr_, depth.size(), tiles_in(rows, cols), depth.size());
+        const index_t next_rows = panel_rows(rows.last < ic.last ? ic.last - rows.last : ic.size());
+        return look_ahead(a, element_bytes, std::max(next_rows, mr_), depth.size(), tiles_in(rows, cols),
+                          depth.size());
     }
 
     void look_ahead_in_b(const region<Sum>& task, range ic, range depth, range cols) {
@@ -205,7 +211,7 @@ private:
     const job<Sum>& work_;
     const plan& how_;
     const tile_set<Sum>& tiles_;
-    index_t mr_, kc_, copy_ld_;
+    index_t mr_, tallest_, kc_;
     bool keeps_a_;  // the copy of A serves several blocks of B
     Sum* a_copy_ = nullptr;
     Sum* b_copy_ = nullptr;

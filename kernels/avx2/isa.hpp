@@ -25,6 +25,15 @@ struct avx2 {
         asm volatile("" : : "v"(x));
     }
 
+    /// Two segments side by side. This form takes `high` straight from memory, and so needs no shuffle unit.
+    template <class Segment>
+    PENTAD_INLINE static auto join(Segment low, Segment high) {
+        using both = decltype(pick<0, 2 * lanes_of<Segment>>(low, high));
+        return __builtin_bit_cast(
+            both, _mm256_insertf128_ps(_mm256_castps128_ps256(__builtin_bit_cast(__m128, low)),
+                                       __builtin_bit_cast(__m128, high), 1));
+    }
+
     template <class R, int Width>
     struct ops : xsimd_ops<R, avx2_arch<R, Width>> {
         using reg = vec<R, Width>;

@@ -27,6 +27,22 @@ struct zmm_ops : xsimd_ops<R, xsimd::avx512f> {
         }
     }
 
+    /// x / d, from the reciprocal of d: a first quotient, corrected by its exact remainder. That takes a
+    /// fifth of the time of a division, and rounds alike in all but the rarest cases. A first quotient that
+    /// is zero or not finite is final.
+    PENTAD_INLINE static reg quotient(reg x, reg d, reg reciprocal) {
+        constexpr int quietly = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
+        constexpr int zero_or_not_finite = 0x9f;
+        const reg first = x * reciprocal;
+        if constexpr (sizeof(R) == 4) {
+            return _mm512_mask3_fmadd_ps(_mm512_fnmadd_round_ps(first, d, x, quietly), reciprocal, first,
+                                         _knot_mask16(_mm512_fpclass_ps_mask(first, zero_or_not_finite)));
+        } else {
+            return _mm512_mask3_fmadd_pd(_mm512_fnmadd_round_pd(first, d, x, quietly), reciprocal, first,
+                                         _knot_mask8(_mm512_fpclass_pd_mask(first, zero_or_not_finite)));
+        }
+    }
+
     // The masked form, because GCC 12 warns about the undefined vector inside the plain one.
     PENTAD_INLINE static reg widen(const bfloat16* from) {
         const __m512i words = _mm512_maskz_cvtepu16_epi32(0xffff, read_as<__m256i>(from));

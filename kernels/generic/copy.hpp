@@ -39,8 +39,8 @@ struct transposer {
         if constexpr (Segments == 1) {
             return simd<Isa, unit, segment_lanes<unit>>::load(reinterpret_cast<const source*>(from));
         } else {
-            return pick<0, Segments * segment_lanes<unit>>(
-                gather<Segments / 2>(from, rs), gather<Segments / 2>(from + Segments / 2 * side * rs, rs));
+            return join<Isa>(gather<Segments / 2>(from, rs),
+                             gather<Segments / 2>(from + Segments / 2 * side * rs, rs));
         }
     }
 

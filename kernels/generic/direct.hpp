@@ -16,23 +16,28 @@ struct direct {
     using tiles = direct_tiles<T>;
     static constexpr index_t mr = tile_rows<Isa, T>;
     static constexpr index_t lanes = V::lanes / parts<T>;
+    /// A tile of four vectors takes the place of two tiles of two.
+    static constexpr index_t tallest = loads_are_dear<Isa> && std::is_same_v<T, sum> ? mr + lanes : mr;
 
     PENTAD_INLINE static void row_panel(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
                                         index_t n) noexcept {
-        if (m > mr) return column_panels(p, a, b, c, m, n);
-        const tiles* by_cols = row_for(m, std::make_integer_sequence<int, mr>{});
+        if (m > tallest) return column_panels(p, a, b, c, m, n);
+        const tiles* by_cols = row_for(m, std::make_integer_sequence<int, tallest>{});
         by_cols[smaller(n, direct_row<V, T, 1>::listed) - 1](p, a, b, c, m, n);
     }
 
     static index_t copying_tile(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m,
                                 sum* copy) {
+        if constexpr (tallest > mr) {
+            if (m > mr) return direct_row<V, T, 4>::copying(p, a, b, c, m, copy);
+        }
         if (m > 2 * lanes) return direct_row<V, T, 3>::copying(p, a, b, c, m, copy);
         if (m > lanes) return direct_row<V, T, 2>::copying(p, a, b, c, m, copy);
         return direct_row<V, T, 1>::copying(p, a, b, c, m, copy);
     }
 
     static void tiny(const product<T>& p) noexcept {
-        if (p.a.rs != 1 || p.m == 1 || p.m > mr || (p.n > lanes && tiny_turns(p, lanes))) [[unlikely]]
+        if (p.a.rs != 1 || p.m == 1 || p.m > tallest || (p.n > lanes && tiny_turns(p, lanes))) [[unlikely]]
             return tiny_in_general(p);
         row_panel(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
     }
@@ -57,7 +62,7 @@ private:
     [[gnu::noinline]] static void row_panels(const product<sum>& p, const T* a, const sum* b, sum* c,
                                              index_t m, index_t n) noexcept {
         for (index_t i = 0, rows = 0; i < m; i += rows) {
-            rows = next_panel_rows(m - i, mr, lanes);
+            rows = next_panel_rows(m - i, mr, lanes, tallest);
             row_panel(p, a + i, b, c + i, rows, n);
         }
     }
@@ -129,7 +134,7 @@ private:
         // columns. With few columns, starting each row panel would cost as much as its tiles.
         constexpr index_t few = 16;
         const bool descends = p.m >= 3 * mr && p.k <= (p.n <= few ? 2 * few : few);
-        if (p.m > mr && !descends) return row_panels(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
+        if (p.m > tallest && !descends) return row_panels(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
         row_panel(p, p.a.data, p.b.data, p.c.data, p.m, p.n);
     }
 

@@ -67,7 +67,7 @@ struct direct_tile {
                     if constexpr (prefetches_in_stages<typename V::isa>)
                         prefetch_run<MV * line_bytes>(a + 16 * lda);
                     a_column.store(reals(copy), last);
-                    copy += tile_rows<typename V::isa, T>;
+                    copy += (MV > tile_vectors ? MV : tile_vectors) * V::lanes / parts<T>;
                 }
                 sums.template add_outer_product<parts<T>>(a_column, b, cs_b);
                 a += lda;
@@ -91,9 +91,13 @@ struct direct_row {
 
     static constexpr bool widens =
         !std::is_same_v<T, sum>;  // bound by its loads, so more columns gain little
-    static constexpr int by_registers = (V::isa::registers - 4) / MV;
-    static constexpr int max_cols = (widens ? 4 : by_registers < 8 ? by_registers : 8) / parts<T>;
-    static constexpr index_t listed = 16;
+    static constexpr int by_registers = (V::isa::registers - (MV > 3 ? MV + 1 : 4)) / MV;
+    static constexpr int usual_cols = (widens ? 4 : by_registers < 8 ? by_registers : 8) / parts<T>;
+    static constexpr bool is_extra_wide = loads_are_dear<typename V::isa> && MV == 2 &&
+                                          sizeof(typename V::reg) == V::isa::bytes &&
+                                          std::is_floating_point_v<T>;
+    static constexpr int max_cols = is_extra_wide ? 12 : usual_cols;
+    static constexpr index_t listed = loads_are_dear<typename V::isa> ? 24 : 16;
 
     /// The last tiles share what is left evenly, since a thin one cannot keep the FMA units busy.
     static constexpr int next_width(int n) {
@@ -145,8 +149,8 @@ struct direct_row {
     }
 
     static index_t copying(const product<sum>& p, const T* a, const sum* b, sum* c, index_t m, sum* copy) {
-        direct_tile<V, T, MV, max_cols>(p, m).template run<true, true>(a, b, c, copy);
-        return max_cols;
+        direct_tile<V, T, MV, usual_cols>(p, m).template run<true, true>(a, b, c, copy);
+        return usual_cols;
     }
 
     struct table {

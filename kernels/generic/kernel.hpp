@@ -17,7 +17,8 @@ inline constexpr typed_sum_kernels<T> floating_sum_kernels{
     {direct<Isa, T>::lanes, tile_rows<Isa, T>, &copy_untyped<Isa, T>, &finish<Isa, T>},
     &fold<Isa, T>,
     &triangle<Isa, T, true>::run,
-    &triangle<Isa, T, false>::run};
+    &triangle<Isa, T, false>::run,
+    &are_finite<Isa, T>};
 
 /// Gives A its type back.
 template <class T, direct_tiles<T> Tiles, class Sum = sum_t<T>>
@@ -43,6 +44,7 @@ template <class Isa, class T, class Sum = sum_t<T>>
 constexpr typed_method<Sum> with_unpacked_tiles(const char* name, decltype(tile_set<Sum>::run) run) {
     typed_method<Sum> made = packed_only<Isa, T>(name, run);
     made.macs_per_cycle = multiply_add_units * widest<Isa, T>::lanes;
+    made.tallest = direct<Isa, T>::tallest;
     made.a.copy = made.b.copy = &copy_untyped<Isa, T>;
     made.tiles.row_panel = &on_a_of<T, &direct<Isa, T>::row_panel>;
     made.tiles.stream = &stream<Isa, T>::run;

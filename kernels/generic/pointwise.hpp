@@ -1,8 +1,10 @@
 // Element-by-element passes over C: folding sums that were computed apart, and epilogues.
 #pragma once
 
+#include <limits>
+
+#include "kernels/generic/lane_sums.hpp"
 #include "kernels/generic/narrow.hpp"
-#include "kernels/generic/tile.hpp"
 
 namespace pentad::kernels {
 namespace {
@@ -33,6 +35,26 @@ void fold(const fold_args<T>& shared) {
         fold_column<Isa>(reals(f.c + first + j * f.ldc), reals(f.sums + first + j * f.ld), rows * parts<T>,
                          f.alpha, f.beta);
     }
+}
+
+/// One added to an exponent of all ones carries into the sign.
+template <class Isa, class T>
+bool are_finite(const T* x, index_t count) {
+    using real = real_t<T>;
+    using bits = bits_of<real>;
+    constexpr int lanes = widest<Isa, T>::lanes;
+    constexpr auto exponent = __builtin_bit_cast(bits, std::numeric_limits<real>::infinity());
+    constexpr auto one = __builtin_bit_cast(bits, std::numeric_limits<real>::min());
+    vec<bits, lanes> carries{};
+    index_t i = 0;
+    for (; i + lanes <= count * parts<T>; i += lanes)
+        carries |= (read_as<vec<bits, lanes>>(reals(x) + i) & exponent) + one;
+    const auto few = combine_segments(carries, [](auto a, auto b) PENTAD_INLINE_LAMBDA { return a | b; });
+    bits any = 0;
+    PENTAD_UNROLL
+    for (int lane = 0; lane < segment_lanes<real>; ++lane) any |= few[lane];
+    for (; i < count * parts<T>; ++i) any |= (read_as<bits>(reals(x) + i) & exponent) + one;
+    return any < exponent + one;
 }
 
 template <class V, class... Rest>

@@ -27,6 +27,20 @@ namespace {
 
 inline constexpr int line_bytes = 64;
 
+/// Columns of 64-byte vectors flush L1 within one tile. So what a later tile needs is prefetched to L2, and
+/// only what is due in a few steps to L1.
+template <class Isa>
+inline constexpr bool prefetches_in_stages = Isa::bytes == 64;
+
+/// Intel's cores load little more than one 64-byte vector in a cycle, but multiply two. So there, a tile with
+/// fewer loads for each FMA is worth its code.
+template <class Isa>
+inline constexpr bool loads_are_dear = Isa::bytes == 64;
+
+/// So much room for sums that a thin tile can follow more streams from memory.
+template <class Isa>
+inline constexpr bool has_ample_registers = Isa::registers * Isa::bytes >= 2048;
+
 template <class R, int Lanes>
 struct vector_of {
     using type [[gnu::vector_size(Lanes * sizeof(R))]] = R;
@@ -119,6 +133,16 @@ PENTAD_INLINE auto pick_each(Reg a, Reg b, std::integer_sequence<int, I...> /*la
 template <int First, int Count, int Flip = 0, class Reg>
 PENTAD_INLINE auto pick(Reg a, Reg b) {
     return pick_each<First, Flip>(a, b, std::make_integer_sequence<int, Count>{});
+}
+
+/// The lanes of `low` and then those of `high`.
+template <class Isa, class Reg>
+PENTAD_INLINE auto join(Reg low, Reg high) {
+    if constexpr (sizeof(Reg) == 16 && requires { Isa::join(low, high); }) {
+        return Isa::join(low, high);
+    } else {
+        return pick<0, 2 * lanes_of<Reg>>(low, high);
+    }
 }
 
 /// `Lanes` reals in a register. An instruction set `Isa` supplies its widest vector's `bytes`, its count of

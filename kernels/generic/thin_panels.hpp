@@ -28,12 +28,12 @@ private:
     static constexpr int mr = tile_rows<Isa, T>;
     static constexpr int most_cols = 4 / parts<T>;
 
-    /// AVX-512 has registers for twice the streams, and leaves the last few panels to the usual number.
+    /// With twice the streams, the last few panels are left to the usual number.
     template <int NR>
     static index_t sweep(const product<sum>& p, const T* a, index_t panel_size, const sum* b, sum* c,
                          index_t panels) {
         index_t done = 0;
-        if constexpr (Isa::bytes == 64)
+        if constexpr (has_ample_registers<Isa>)
             done = side_by_side<NR, 2 * most_cols / NR, 1024>(p, a, panel_size, b, c, panels);
         // Widening takes registers of its own.
         constexpr int streams = sizeof(T) < sizeof(sum) && NR > 1 ? 1 : most_cols / NR;

@@ -13,11 +13,6 @@ inline constexpr int tile_vectors = 3;
 /// What a method's speed is reckoned with. Only the ratio of two speeds on one CPU matters.
 inline constexpr int multiply_add_units = 2;
 
-/// Columns of 64-byte vectors flush L1 within one tile. So what a later tile needs is prefetched to L2, and
-/// only what is due in a few steps to L1.
-template <class Isa>
-inline constexpr bool prefetches_in_stages = Isa::bytes == 64;
-
 template <class Isa, class T>
 inline constexpr int tile_rows = tile_vectors * Isa::bytes / sizeof(sum_t<T>);
 template <class Isa, class T>
@@ -134,9 +129,12 @@ struct tile {
     /// neighbouring reals are read at every multiple of `cs`.
     template <int Parts = 1>
     PENTAD_INLINE void add_outer_product(const column<V, MV>& a, const real* b, index_t cs) {
+        // The two halves of a very wide tile share their offsets, as each takes an integer register.
+        constexpr int half = NR > 8 * Parts ? (NR + 1) / 2 : NR;
         PENTAD_UNROLL
         for (int j = 0; j < NR; ++j) {
-            const auto factor = V::broadcast(b[j / Parts * cs + j % Parts]);
+            if (j == half) b = opaque(b + half * cs);
+            const auto factor = V::broadcast(b[j % half / Parts * cs + j % Parts]);
             col[j].add_product(a, factor);
             col[j].keep();
             if constexpr (MV > 1) V::keep(factor);

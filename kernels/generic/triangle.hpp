@@ -4,6 +4,8 @@
 // masks and no absent element is ever multiplied.
 #pragma once
 
+#include <limits>
+
 #include "kernels/generic/tile.hpp"
 
 namespace pentad::kernels {
@@ -66,13 +68,29 @@ private:
         return result;
     }
 
+    PENTAD_INLINE static bool has_normal_reciprocal(const real* x) {
+        using bits = bits_of<real>;
+        constexpr real least = std::numeric_limits<real>::min();
+        constexpr bits low = __builtin_bit_cast(bits, least) << 1U;  // without the sign
+        constexpr bits high = __builtin_bit_cast(bits, 1 / least) << 1U;
+        return (read_as<bits>(x) << 1U) - low <= high - low;
+    }
+
     template <int MV>
     PENTAD_INLINE static column<V, MV> divided(column<V, MV> x, const triangle_args<T>& args, index_t j) {
         if constexpr (is_complex<T>) {
             return scaled(x * V::broadcast(args.pivots[j].scale), args.pivots[j].inverse);
         } else {
-            // Divide: the reciprocal of a subnormal pivot overflows.
-            const auto diagonal = V::broadcast(*args.t.at(j, j));
+            const T pivot = *args.t.at(j, j);
+            const auto diagonal = V::broadcast(pivot);
+            if constexpr (requires { V::ops::quotient(diagonal, diagonal, diagonal); }) {
+                if (has_normal_reciprocal(args.t.at(j, j))) [[likely]] {
+                    const auto reciprocal = V::broadcast(1 / pivot);
+                    PENTAD_UNROLL
+                    for (int i = 0; i < MV; ++i) x.v[i] = V::ops::quotient(x.v[i], diagonal, reciprocal);
+                    return x;
+                }
+            }
             PENTAD_UNROLL
             for (int i = 0; i < MV; ++i) x.v[i] /= diagonal;
             return x;

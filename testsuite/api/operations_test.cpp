@@ -1,4 +1,8 @@
 // Every operation of the C++ and C interfaces gives the right result.
+#include <cmath>
+#include <limits>
+#include <vector>
+
 #include <gtest/gtest.h>
 #include <pentad/pentad.h>
 
@@ -250,6 +254,33 @@ TEST(contexts, portable_bits_follow_the_documented_order) {
     gemm(0.3F, view(matrix<float>(a, {.row_major = true})), view(matrix<float>(b)), 0.7F, view(stored_c),
          {.context = &portable});
     EXPECT_EQ(check_same_bits(model_product<float>(0.3F, a, b, 0.7F, c), stored_c.values()), "");
+}
+
+template <class R>
+void check_quotients(random_source& random) {
+    constexpr index_t sides = 67;
+    constexpr R infinity = std::numeric_limits<R>::infinity();
+    const auto draw = [&] {
+        return std::ldexp(static_cast<R>(random.between(-(1 << 30), 1 << 30)) / 3 + R{0.5},
+                          static_cast<int>(random.between(-70, 10)));
+    };
+    for (int round = 0; round < 300; ++round) {
+        const R pivot = round == 0 ? 49 : draw();
+        std::vector<R> x = {49, 0, -R{0}, infinity, -infinity, pivot, 3 * pivot};
+        while (std::ssize(x) < sides) x.push_back(draw());
+        std::vector<R> solved = x;
+        trsm(1, col_major(solved.data(), sides, 1), upper(col_major(&pivot, 1, 1)));
+        for (std::size_t i = 0; i < x.size(); ++i) {
+            ASSERT_EQ(solved[i], x[i] / pivot) << x[i] << " / " << pivot;
+            ASSERT_EQ(std::signbit(solved[i]), std::signbit(x[i] / pivot)) << x[i] << " / " << pivot;
+        }
+    }
+}
+
+TEST(operations, real_trsm_rounds_each_quotient_as_a_division_does) {
+    random_source random(1);
+    check_quotients<float>(random);
+    check_quotients<double>(random);
 }
 
 TEST(contexts, explain_follows_the_size_and_the_thread_limits) {

@@ -27,6 +27,7 @@ MODELS = {
 SLACK, UNFUSED_SLACK = 1.15, 1.40
 
 MICROKERNEL = re.compile(r"::microkernel<|::grouped<.*>::run\(")
+PACED_MICROKERNEL = re.compile(r"::paced_microkernel<")  # where there is one, the plain one jumps to it
 # These widen 16-bit floats as they pack, and run the microkernel of float.
 BORROWS_A_MICROKERNEL = {
     f"{isa}_{narrow}gemm.cpp.o" for isa in ("avx2", "avx512", "neon") for narrow in ("bf16", "f16")
@@ -111,7 +112,7 @@ class MachineCode(unittest.TestCase):
             files = kernel_files(LIBRARIES[isa])
             self.assertTrue(files, f"no kernel's file was found in {isa}")
             for file, listing in files.items():
-                kernels = microkernels(listing)
+                kernels = microkernels(listing, PACED_MICROKERNEL) or microkernels(listing)
                 self.assertTrue(kernels or file in BORROWS_A_MICROKERNEL, f"no microkernel was found in {file}")
                 for name, code in kernels.items():
                     loops = k_loops(code)

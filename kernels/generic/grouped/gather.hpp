@@ -70,8 +70,8 @@ private:
                     if constexpr (Segments == 1) {
                         x[i] = upper ^ flips;
                     } else {
-                        x[i] = pick<0, height>(upper, read_as<segment>(in + (side + i) * rs + step * group)) ^
-                               flips;
+                        x[i] =
+                            join<Isa>(upper, read_as<segment>(in + (side + i) * rs + step * group)) ^ flips;
                     }
                 }
                 interleave(x);

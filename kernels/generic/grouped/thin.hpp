@@ -186,7 +186,8 @@ private:
 
     template <int MostCols>
     PENTAD_INLINE static void sweep_panels(const args& t, const columns& b) {
-        constexpr int for_sums = bytes == 64 && format::planes == 1 ? 24 : registers / 2;
+        constexpr int for_sums =
+            has_ample_registers<typename format::base> && format::planes == 1 ? 24 : registers / 2;
         constexpr int fitting = for_sums / (Dot::vectors * MostCols);
         constexpr int count = fitting >= streams ? streams : fitting >= 2 ? 2 : 1;
         constexpr index_t ld = index_t{count} * mr;

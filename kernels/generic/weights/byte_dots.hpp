@@ -18,9 +18,8 @@ PENTAD_INLINE typename Ops::words step_of(const rounded_block& x, int step) {
 /// For an instruction that adds four products to each lane: `Ops::multiply_add(codes, x, sums)`.
 template <class Ops>
 struct by_quads : Ops {
-    /// Intel's cores load little more than one 64-byte vector in a cycle, but multiply two. So there, two
-    /// panels share each step of a token.
-    static constexpr int panels = Ops::isa::bytes == 64 ? 2 : 1;
+    /// How many share each step of a token.
+    static constexpr int panels = loads_are_dear<typename Ops::isa> ? 2 : 1;
 
     template <int Largest, int Steps, int Tokens, int Panels>
     PENTAD_INLINE static void add_dots(typename Ops::integers (&sums)[Tokens][Panels],
