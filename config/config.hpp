@@ -46,6 +46,7 @@ struct tuned_method {
 struct method_list {
     std::array<tuned_method, 3> entries = {};
     std::size_t size = 0;
+    bool second_is_narrow = false;  // and serves only the products that are bound by their loads and stores
 
     const tuned_method& first() const { return entries[0]; }
     std::span<const tuned_method> all() const { return {entries.data(), size}; }

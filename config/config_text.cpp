@@ -28,6 +28,9 @@ constexpr index_t reserved_triangle = 192;
 
 constexpr named_threshold every_threshold[] = {
     {"packed_line_cycles", &thresholds::packed_line_cycles, 0, factor},
+    {"store_bound_max_k", &thresholds::store_bound_max_k, 0, count},
+    {"load_bound_max_cols", &thresholds::load_bound_max_cols, 0, count},
+    {"one_vector_max_k", &thresholds::one_vector_max_k, 0, count},
     {"tiny_extent", &thresholds::tiny_extent, 0, tiny_copy_depth},
     {"repays_planning", &thresholds::repays_planning, 0, count},
     {"dot_single_min_k", &thresholds::dot_single_min_k, 0, count},
@@ -44,6 +47,8 @@ constexpr named_threshold every_threshold[] = {
     {"slender", &thresholds::slender, 1, factor},
     {"triangle_block", &thresholds::triangle_block, 1, reserved_triangle},
     {"thin_triangle_block", &thresholds::thin_triangle_block, 1, reserved_triangle},
+    {"packed_trmm_min_order", &thresholds::packed_trmm_min_order, 0, any},
+    {"packed_trmm_min_sides", &thresholds::packed_trmm_min_sides, 0, any},
     {"undivided_order", &thresholds::undivided_order, 0, count},
     {"panel_share", &thresholds::panel_share, 1, factor},
     {"narrowest_panel", &thresholds::narrowest_panel, 1, count},

@@ -57,6 +57,16 @@ void apply_entry(config& tuning, element_type input, const row_entry& entry, cpu
     }
 }
 
+void append_narrow_method(config& tuning, element_type input, cpu_features allowed) {
+    method_list& list = tuning.kinds[input.id];
+    for (const method* each : catalog()) {
+        if (list.size > 1 || each->a.type != input || !includes(allowed, each->needs)) continue;
+        if (each == list.first().by) return;
+        list.entries[list.size++] = tuned(tuning, *each, {.kc = list.first().blocks.kc});
+        list.second_is_narrow = true;
+    }
+}
+
 bool rounds_portably(const method& by) {
     return by.order == sum_order::fused_chain || by.order == sum_order::exact;
 }
@@ -154,12 +164,16 @@ config make_config(const config_row& row, cpu_features features, const cache_siz
     const cpu_features allowed = without(features, row.avoids | without(unproven_features, row.needs));
     for (const input_type& input : input_types)
         apply_entry(tuning, input.type, entries[input.type.id], allowed);
-    const auto first_allowed = [&](auto sets) {
-        return *std::ranges::find_if(sets, [&](const auto* each) { return includes(allowed, each->needs); });
+    const cpu_features for_streams = without(allowed, row.too_wide_to_stream);
+    for (const element_type input : {type_of<float>, type_of<double>, type_of<cfloat>, type_of<cdouble>}) {
+        if (for_streams != allowed) append_narrow_method(tuning, input, for_streams);
+    }
+    const auto first_within = [](cpu_features limit, auto sets) {
+        return *std::ranges::find_if(sets, [&](const auto* each) { return includes(limit, each->needs); });
     };
-    tuning.vectors = first_allowed(vector_catalog());
-    tuning.weights = first_allowed(weight_catalog());
-    tuning.normwise = first_allowed(normwise_catalog());
+    tuning.vectors = first_within(for_streams, vector_catalog());
+    tuning.weights = first_within(allowed, weight_catalog());
+    tuning.normwise = first_within(allowed, normwise_catalog());
     return tuning;
 }
 

@@ -72,7 +72,7 @@ constexpr std::array rows{
     },
     config_row{
         .name = "skylakex",  // to Ice Lake, on which it was measured
-        .needs = avx2 | fma | avx512, .avoids = avx512_bf16,
+        .needs = avx2 | fma | avx512, .avoids = avx512_bf16, .too_wide_to_stream = avx512,
         .matches = [](const cpu_identity& cpu) { return is(cpu, intel, 6); },
         .caches = {32 * kib, 1 * mib, 24 * mib},
         .a_share = xeon_a_share, .i8 = {.kc = 2048}, .planner = for_xeons,

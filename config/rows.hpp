@@ -24,6 +24,9 @@ struct config_row {
     /// No method that needs any of these is used. Every other feature of the CPU is, even one that is newer
     /// than the row, unless it is unproven.
     cpu_features avoids = cpu_features::none;
+    /// Features whose vectors are slow to load and to store, above all across cache lines. Levels 1 and 2 do
+    /// without them, and so do the products that `suits_narrow_vectors`.
+    cpu_features too_wide_to_stream = cpu_features::none;
     /// Whether the row was tuned for a CPU that has `needs`. Null means any such CPU.
     bool (*matches)(const cpu_identity& cpu) = nullptr;
     cache_sizes caches = {};  // the usual sizes, for when the machine does not tell its own

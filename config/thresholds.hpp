@@ -16,6 +16,13 @@ struct thresholds {
     /// To pack 64 bytes of the wide operand, for a method that cannot read it where it lies.
     index_t packed_line_cycles = 8;
 
+    /// Where a row has a method with narrower vectors: the longest k at which the time goes into storing C,
+    /// the most columns at which it goes into loading A, and the longest k for a C of about one vector's
+    /// rows.
+    index_t store_bound_max_k = 6;
+    index_t load_bound_max_cols = 3;
+    index_t one_vector_max_k = 64;
+
     /// Up to this m, n and k, a product goes straight to the tiles, whatever its shape.
     index_t tiny_extent = 32;
     /// A thin product needs an operand of this many elements before a better path repays its plan.
@@ -52,6 +59,9 @@ struct thresholds {
     index_t triangle_block = 128;
     /// With fewer right-hand sides than a tile has, the diagonal tiles idle, so the products should do more.
     index_t thin_triangle_block = 32;
+    /// From this order and this many right-hand sides on, trmm repays packing for the five loops.
+    index_t packed_trmm_min_order = 512;
+    index_t packed_trmm_min_sides = 256;
 
     /// LU and Cholesky of up to this order are one recursion, as panels would only make their products
     /// smaller.

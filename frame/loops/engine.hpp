@@ -18,7 +18,7 @@ namespace pentad::detail {
 template <class T>
 [[gnu::always_inline]] inline bool try_tiny(const product<T>& p, const config& tuning) noexcept {
     if constexpr (type_of<T> == type_of<sum_t<T>>) {
-        const tuned_method& tuned = tuning.first<T>();
+        const tuned_method& tuned = method_for(p, tuning.kinds[type_of<T>.id], type_of<T>, tuning.planner);
         if (!is_tiny(p, tuned, tuning.planner, parts<T>) || p.alpha == T{}) return false;
         tiles_of<T>(*tuned.by).tiny(p);
         return true;

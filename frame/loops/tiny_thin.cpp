@@ -27,12 +27,12 @@ bool try_thin(const product<T>& p, const config& tuning) noexcept {
     if (!is_small(p.m, p.n, p.k, parts<T>, t) || std::min(p.m, p.n) < 1 || p.alpha == T{}) return false;
     if (suits_gemv(t, p.m, p.n, p.k)) return try_matrix_vector(problem_of(p), tuning);
 
-    const tuned_method& tuned = tuning.first<T>();
+    const tuned_method& tuned = method_for(p, tuning.kinds[type_of<T>.id], type_of<T>, t);
     const index_t lanes = tuned.by->lanes;
     const bool is_one_run =
         p.a.cs == 1 && p.b.rs == 1 && p.k >= lanes && p.k * index_t{sizeof(T)} <= t.longest_run_bytes;
     if (!is_one_run || !tuned.offers.dot || tuning.portable_bits ||
-        !suits_dot(t, p.m, p.n, p.k, lanes, parts<T>))
+        !suits_dot(t, p.m, p.n, p.k, lanes, parts<T>, true))
         return false;
     const product<T> tall = p.n > p.m ? transposed(p) : p;
     tiles_of<T>(*tuned.by).dot(tall, tall.a.data, tall.b.data, tall.c.data, tall.m, tall.n);

@@ -42,6 +42,10 @@ inline const tuned_method& cheapest_method(const problem& p, const resources& r)
     if (p.a.was_prepacked || p.b.was_prepacked || r.forced.route == path::packed ||
         r.forced.route == path::thin || r.forced.plain_kc)
         return tuning.first_permitted(list);
+    if (list.second_is_narrow) {
+        const bool is_mirrored = is_among(p.op, symmetric_products);  // and so copied, whatever the tiles
+        return is_mirrored ? list.first() : method_for(outline_of(p), list, p.sum, tuning.planner);
+    }
     for (std::span<const tuned_method> rest = list.all();; rest = rest.subspan(1)) {
         const tuned_method* best = &rest.front();
         for (const tuned_method& each : rest.subspan(1)) {
@@ -72,7 +76,8 @@ inline bool wants_dot(const shape& s) {
     if (wide.extent > 1 && !(wide.runs_along_k() && (wide.extent > thin.extent || thin.runs_along_k())))
         return false;
     if (forced.route != path::automatic && forced.route != path::tiny) return forced.route == path::dot;
-    return suits_dot(s.t, s.a.extent, s.b.extent, s.k, s.lanes, s.parts);
+    return suits_dot(s.t, s.a.extent, s.b.extent, s.k, s.lanes, s.parts,
+                     thin.extent == 1 || thin.runs_along_k());
 }
 
 /// No block is shorter than a vector.

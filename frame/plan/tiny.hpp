@@ -5,16 +5,23 @@
 #include <bit>
 
 #include "frame/plan/caches.hpp"
+#include "frame/plan/narrow_vectors.hpp"
 #include "frame/plan/problem.hpp"
 
 namespace pentad::detail {
 
 /// Dot tiles fill their lanes when a side of C is too thin to, or both too short to repay a transposing copy.
-inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, index_t lanes, index_t parts) {
+/// If both operands run along k, the dot tiles need no copy and no plan, and the other tiles do need a copy.
+/// A vector counts as doing so, since its stride may not change the bits.
+inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, index_t lanes, index_t parts,
+                      bool both_along_k) {
     const index_t thin = std::min(m, n);
     const index_t wide = std::max(m, n);
-    // A lone chain waits for each FMA, so a short one is enough.
-    if (std::max(wide, k) <= t.tiny_extent || (wide == 1 ? 8 : wide) * k <= t.repays_planning) return false;
+    if (std::max(wide, k) <= t.tiny_extent) return false;
+    // In the other tiles, so few sums would wait for each FMA.
+    const bool has_few_sums = 4 * thin < lanes || capped(thin) * capped(wide) <= 2 * lanes;
+    if (both_along_k && has_few_sums && k > t.tiny_extent) return true;
+    if (!both_along_k && (wide == 1 ? 8 : wide) * k <= t.repays_planning) return false;
     if (thin == 1) return k >= std::max(lanes, t.dot_single_min_k);
     if (1000 * capped(thin) > t.dot_max_fill * ((capped(thin) + lanes - 1) & -lanes)) return false;
     if (thin < lanes) return k >= t.dot_thin_min_vectors * parts * lanes;
@@ -46,7 +53,8 @@ template <class T>
     if (p.k > t.row_panel_k && std::min(p.m, p.n) * parts > t.stream_max_cols)
         return false;  // a plan may cut k
     const bool along_k = p.n > p.m ? p.b.rs == 1 : p.a.cs == 1 || p.m == 1;
-    if (along_k && suits_dot(t, p.m, p.n, p.k, lanes, parts)) return false;
+    const bool both_along_k = (p.a.cs == 1 || p.m == 1) && (p.b.rs == 1 || p.n == 1);
+    if (along_k && suits_dot(t, p.m, p.n, p.k, lanes, parts, both_along_k)) return false;
     if (tiny_turns(p, lanes)) return true;
     const bool fills_vectors_transposed =
         p.m < lanes && p.n > lanes && p.b.rs != 1 && p.n * p.k > t.repays_planning;

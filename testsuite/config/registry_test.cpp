@@ -129,12 +129,34 @@ TEST(Registry, EveryRowKeepsTheInvariantsOnAnyCaches) {
 TEST(Registry, RowsUseTheirOwnInstructionSetAndNoFeatureThatTheCpuLacks) {
     for (const config_row& row : config_rows()) {
         if (!is_built(row)) continue;
-        for (const tuned_method& each : choices_of(make_config(row, row.needs, {}))) {
-            EXPECT_TRUE(includes(row.needs, each.by->needs)) << row.name << " " << each.by->name;
-            const cpu_features widest = includes(row.needs, avx512) ? avx512 : row.needs & (avx2 | neon);
-            EXPECT_TRUE(includes(each.by->needs, widest)) << row.name << " " << each.by->name;
+        const config tuning = make_config(row, row.needs, {});
+        for (const method_list& list : tuning.kinds) {
+            for (const tuned_method& each : list.all()) {
+                EXPECT_TRUE(includes(row.needs, each.by->needs)) << row.name << " " << each.by->name;
+                const bool is_narrow = list.second_is_narrow && &each == &list.entries[1];
+                const cpu_features widest =
+                    includes(row.needs, avx512) && !is_narrow ? avx512 : row.needs & (avx2 | neon);
+                EXPECT_TRUE(includes(each.by->needs, widest)) << row.name << " " << each.by->name;
+            }
         }
     }
+}
+
+TEST(Registry, NarrowVectorsTakeWhatIsBoundByLoadsOrStores) {
+    if (!is_built(row_named("skylakex"))) GTEST_SKIP() << "this build has no x86 kernels";
+    const config tuning = on_the_best_cpu(row_named("skylakex"));
+    const auto method_for = [&](index_t m, index_t n, index_t k) {
+        const problem p =
+            problem_of<double>({m, n, k, {nullptr, 1, m}, {nullptr, 1, k}, {nullptr, 1, m}, 1, 0});
+        return make_plan(p, {&tuning}).by->name;
+    };
+    EXPECT_STREQ(method_for(301, 301, 2), "avx2_dgemm");
+    EXPECT_STREQ(method_for(301, 2, 301), "avx2_dgemm");
+    EXPECT_STREQ(method_for(8, 100, 8), "avx2_dgemm");
+    EXPECT_STREQ(method_for(320, 301, 2), "avx512_dgemm");
+    EXPECT_STREQ(method_for(320, 2, 301), "avx512_dgemm");
+    EXPECT_STREQ(method_for(301, 301, 301), "avx512_dgemm");
+    EXPECT_STREQ(tuning.vectors->name, "avx2_vectors");
 }
 
 TEST(Registry, EveryKernelThatARowNamesExists) {

@@ -70,6 +70,25 @@ TEST(edges, of_tiny_tiles) { verify_every_edge(path::tiny, false); }
 TEST(edges, of_thin_tiles) { verify_every_edge(path::thin, false); }
 TEST(edges, of_dot_tiles) { verify_every_edge(path::dot, false); }
 
+TEST(edges, of_tiles_that_are_taller_or_wider_than_the_microkernel) {
+    random_source random = random_for_this_test();
+    for (const subject& kernel : subjects()) {
+        if (kernel.by->tallest <= kernel.mr) continue;
+        const index_t lanes = kernel.by->lanes;
+        for (index_t vectors = 2; vectors <= 9; ++vectors)
+            for (index_t n = 1; n <= (vectors == 2 ? 37 : 13); ++n) {
+                scenario s = kernel.base();
+                draw_operands(s, random);
+                s.m = vectors * lanes - random.between(0, lanes - 1), s.n = n, s.k = random.between(1, 40);
+                s.forced = {
+                    .route = random.pick({path::tiny, path::direct}),
+                    .a = random.pick({a_access::in_place, a_access::copied_in_first_tile, a_access::copied}),
+                    .transpose = 0};
+                verify_some(s);
+            }
+    }
+}
+
 TEST(edges, of_tiny_tiles_that_turn_a_few_rows) {
     random_source random = random_for_this_test();
     int turned = 0;
@@ -142,6 +161,24 @@ TEST(registry, every_row_crosses_its_own_blocks) {
                                 .transpose = static_cast<std::int8_t>(route == path::packed ? 0 : -1)};
                     verify_some(s);
                 }
+    }
+}
+
+TEST(registry, a_row_with_narrow_methods_keeps_every_promise) {
+    if (!detail::is_runnable(cpu_features::avx512)) GTEST_SKIP() << "this CPU lacks AVX-512";
+    random_source random = random_for_this_test();
+    for (int i = 0; i < 600; ++i) {
+        scenario s = {.type = random.pick({element::s, element::d, element::c, element::z}),
+                      .row = "skylakex"};
+        s.op = every_operation.data()[random.between(0, std::ssize(every_operation) - 1)];
+        s.m = random.size_up_to(150), s.n = random.size_up_to(150), s.k = random.size_up_to(150);
+        *random.pick({&s.m, &s.n, &s.k}) = random.size_up_to(8);
+        draw_operands(s, random);
+        draw_structure(s, random);
+        if (random.one_in(2)) draw_threads(s, random);
+        if (random.one_in(4)) draw_thresholds(s, random);
+        if (random.one_in(6)) draw_batch(s, random);
+        verify_some(s);
     }
 }
 
