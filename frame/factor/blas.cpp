@@ -64,7 +64,7 @@ void engine_blas<T>::with_triangle(operation op, const matrix& t, part stored, b
         return run_diagonal_block<T>(
             {op == operation::trsm, x.cols, x.rows, elements_of<T>(x).transposed(),
              elements_of<const T>(t).transposed(), transposed(stored), T{1}, t.conjugate, unit_diagonal},
-            *r_.tuning, false);
+            triangle_tiles_for<T>(x.cols, *r_.tuning), false);
     }
     problem p = problem_of(product_of(T{1}, t, x, T{}, x));
     p.op = op;

@@ -39,8 +39,8 @@ strided<const T> copy_triangle(T* to, strided<const T> t, index_t n, part stored
 }
 
 template <class T>
-void run_diagonal_block(const triangular_job<T>& p, const config& tuning, bool copies_triangle) {
-    const typed_sum_kernels<T>& kernels = tuning.sums_of<T>();
+void run_diagonal_block(const triangular_job<T>& p, const typed_sum_kernels<T>& kernels,
+                        bool copies_triangle) {
     const index_t mr = kernels.panel_rows;
     triangle_args<T> args{.n = p.n,
                           .x = nullptr,

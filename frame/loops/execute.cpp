@@ -130,11 +130,14 @@ void run_job(const job<Sum>& work, executor* threads) noexcept {
     if (run(work, threads)) return;
     job<Sum> smallest = work;
     smallest.how = shrunk(work.how);
+    if (work.is_trmm) smallest.how.task_m = work.m, smallest.how.task_n = work.n;  // in place, so in order
     run_blocks(smallest, threads, true);
 }
 
 template void run_job(const job<float>&, executor*) noexcept;
 template void run_job(const job<double>&, executor*) noexcept;
+template void run_job(const job<cfloat>&, executor*) noexcept;
+template void run_job(const job<cdouble>&, executor*) noexcept;
 
 path execute(const problem& p, const plan& how, const resources& r, executor* threads) noexcept {
     if (p.c.empty()) return how.route;

@@ -5,7 +5,8 @@
 // repay.
 //
 // They serve every product. A symmetric operand changes how panels are packed (packer), a triangular C which
-// tiles there are (job::rows_in), and a diagonal or an epilogue how a tile is stored (tile_queue).
+// tiles there are (job::rows_in), and a diagonal or an epilogue how a tile is stored (tile_queue). In trmm a
+// triangle changes all three, and the order of the blocks, so that C is packed before it is overwritten.
 #pragma once
 
 #include "frame/loops/prepack.hpp"
@@ -82,10 +83,13 @@ public:
     void run(const region<Sum>& task) {
         const auto [mc, kc, nc] = work_.how.blocks;
         a_.point_at(work_.a.data), b_.point_at(work_.b.data);
-        for (const range jc : blocks(task.cols, nc)) {       // loop 5: a panel of B stays in L3
-            for (const range pc : blocks(task.depth, kc)) {  // loop 4: one k block
-                panels b = pack_b(jc, pc);
-                for (const range ic : blocks(task.rows, mc))  // loop 3: a block of A stays in L2
+        const bool backwards = work_.runs_backwards();
+        for (const range jc :
+             blocks_in_order(task.cols, nc, backwards)) {  // loop 5: a panel of B stays in L3
+            for (const range pc : blocks_in_order(task.depth, kc, backwards)) {  // loop 4: one k block
+                panels b = pack_b(jc & work_.cols_at(pc), pc);
+                const range rows = task.rows & work_.rows_at(pc);
+                for (const range ic : blocks(rows, mc))  // loop 3: a block of A stays in L2
                     macrokernel(pack_a(ic, pc), b, task);
             }
         }
@@ -98,7 +102,7 @@ public:
         queue_.enter();
         for (const range jr : blocks(b.extent(), work_.by().nr)) {  // loop 2: a micropanel stays in L1
             const range wanted = work_.rows_in(jr);
-            const index_t above_diagonal = work_.updated == part::upper ? jr.first : work_.m;
+            const index_t above_diagonal = work_.above_diagonal(jr, a.depth());
             const std::byte* a_panel = a.first();
             for (index_t i = a.extent().first; i < a.extent().last;
                  i += mr, a_panel += a.stride()) {  // loop 1: a tile of C stays in registers

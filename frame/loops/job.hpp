@@ -68,6 +68,7 @@ struct untyped_job {
     operand output;  // C, not turned
     index_t m, n, k;
     part updated;
+    bool is_trmm;                // one factor is a triangle, and the other is C itself
     const epilogue* after;       // not null if the sums are not stored
     lookahead* ahead = nullptr;  // the next problem of a batch
     const block_multiplier* whole_blocks = nullptr;
@@ -84,6 +85,7 @@ struct untyped_job {
           n(b.cols),
           k(p.k()),
           updated(chosen.transpose ? transposed(p.c.stored) : p.c.stored),
+          is_trmm(p.op == operation::trmm),
           after(p.after != nullptr || p.stores_sums() ? p.after : &no_steps) {
         if (m == 1) a.rs = 1;  // a single row is contiguous
     }
@@ -99,6 +101,26 @@ struct untyped_job {
 
     bool meets_diagonal(range rows, range cols) const {
         return updated != part::whole && !(rows & cols).empty();
+    }
+
+    /// Where the plain tiles at the top of these columns end.
+    index_t above_diagonal(range cols, range depth) const {
+        if (is_trmm && a.stored == part::upper) return depth.first;
+        return updated == part::upper ? cols.first : m;
+    }
+
+    /// The rows and the columns of C that a k block adds to.
+    range rows_at(range depth) const { return reached_through(is_trmm ? a.stored : part::whole, depth, m); }
+    range cols_at(range depth) const {
+        return reached_through(is_trmm ? transposed(b.stored) : part::whole, depth, n);
+    }
+
+    /// Whether each part of C needs only the parts before it, so that in place the last must go first.
+    bool runs_backwards() const { return is_trmm && (a.stored == part::lower || b.stored == part::upper); }
+
+    /// Whether a tile's k block crosses the diagonal of trmm's triangle.
+    bool is_ragged(range rows, range cols, range depth) const {
+        return is_trmm && !((a.stored != part::whole ? rows : cols) & depth).empty();
     }
 
     /// The other triangle of A B holds only values that the operation computes anyway, so computing it in
@@ -130,6 +152,10 @@ struct untyped_job {
 
 private:
     static constexpr epilogue no_steps = {};
+
+    static range reached_through(part stored, range depth, index_t extent) {
+        return {stored == part::lower ? depth.first : 0, stored == part::upper ? depth.last : extent};
+    }
 };
 
 template <class Sum>

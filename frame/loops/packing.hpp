@@ -27,15 +27,19 @@ enum class factor : std::uint8_t { a, b };
 class packer {
 public:
     /// `source` is extent x k: A, or B transposed.
-    packer(const method& by, factor which, const operand& source, const sum_kernels& sums)
+    packer(const method& by, factor which, const operand& source, const sum_kernels& sums,
+           bool is_trmm = false)
         : source_(source),
           width_(which == factor::a ? by.mr : by.nr),
           format_((which == factor::a ? by.a : by.b).format),
-          pack_(source.stored == part::whole ? (which == factor::a ? by.a : by.b).pack : nullptr),
+          is_triangle_(is_trmm && source.stored != part::whole),
+          pack_(source.stored == part::whole || is_triangle_ ? (which == factor::a ? by.a : by.b).pack
+                                                             : nullptr),
           copy_(sums.copy) {}
 
     packer(const untyped_job& work, factor which)
-        : packer(work.by(), which, which == factor::a ? work.a : transposed(work.b), work.sums) {}
+        : packer(work.by(), which, which == factor::a ? work.a : transposed(work.b), work.sums,
+                 work.is_trmm) {}
 
     /// Makes the unconverted panels of A that the method's direct or thin tiles read.
     void keep_elements_as_given(const method& by) {
@@ -53,16 +57,21 @@ public:
     void pack(std::byte* to, range extent, range depth) const {
         if (source_.packed != nullptr) return source_.packed->decode(*source_.packed, to, extent, depth);
         if (pack_ == nullptr) return pack_by_copying(to, extent, depth);
-        pack_(
-            {to, source_.from(extent.first, depth.first), extent.size(), depth.size(), source_.is_unsigned});
+        is_triangle_ ? pack_triangle(to, extent, depth) : pack_plain(to, extent, depth);
     }
 
 private:
+    void pack_plain(std::byte* to, range extent, range depth) const {
+        pack_(
+            {to, source_.from(extent.first, depth.first), extent.size(), depth.size(), source_.is_unsigned});
+    }
+    void pack_triangle(std::byte* to, range extent, range depth) const noexcept;
     void pack_by_copying(std::byte* to, range extent, range depth) const noexcept;
 
     operand source_;
     index_t width_;
     panel_format format_;
+    bool is_triangle_;
     panel_packer pack_;
     copier copy_;
 };

@@ -4,6 +4,7 @@
 // tile. Holding one tile back gives the true answer across all of them. The price is a copy of its arguments.
 #pragma once
 
+#include "frame/loops/ragged_tile.hpp"
 #include "frame/loops/staging.hpp"
 
 namespace pentad::detail {
@@ -43,7 +44,8 @@ public:
         args_.c = c, args_.ldc = ldc;
         args_.beta = work_.beta_at(next.depth.first);
         waiting_ = true;
-        plain_ = !on_diagonal && (work_.after == nullptr || next.depth.last != work_.k);
+        plain_ = !on_diagonal && !work_.is_ragged(next.rows, next.cols, next.depth) &&
+                 (work_.after == nullptr || next.depth.last != work_.k);
         if (!plain_) tile_ = next;
     }
 
@@ -86,6 +88,10 @@ private:
     }
 
     [[gnu::noinline]] void compute_special(const auxinfo_t& next) {
+        if constexpr (!std::is_integral_v<Sum>) {
+            if (work_.is_trmm)
+                return run_ragged_tile(work_, args_, tile_.rows, tile_.cols, tile_.depth, next);
+        }
         if (work_.updated == part::whole) {
             run_(args_, next);
             return work_.finish(tile_.c, tile_.ldc, tile_.rows, tile_.cols, unit_);

@@ -51,4 +51,26 @@ private:
     index_t step_;
 };
 
+/// The same blocks, from the last to the first if `backwards`.
+class blocks_in_order {
+public:
+    constexpr blocks_in_order(range whole, index_t step, bool backwards)
+        : whole_(whole),
+          stride_(backwards ? -step : step),
+          now_{whole.first + (backwards ? (whole.size() - 1) / step * step : 0), 0} {
+        now_.last = now_.first + step;
+    }
+
+    constexpr blocks_in_order begin() const { return *this; }
+    constexpr std::nullptr_t end() const { return nullptr; }
+    constexpr bool operator!=(std::nullptr_t) const { return !(now_ & whole_).empty(); }
+    constexpr range operator*() const { return now_ & whole_; }
+    constexpr void operator++() { now_.first += stride_, now_.last += stride_; }
+
+private:
+    range whole_;
+    index_t stride_;
+    range now_;
+};
+
 }  // namespace pentad::detail

@@ -1,6 +1,7 @@
 #include "frame/plan/triangular_plan.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "frame/plan/sharing.hpp"
 #include "frame/plan/tiny.hpp"
@@ -40,6 +41,29 @@ plan plan_triangular(index_t m, const operand& triangle, const resources& r) noe
         const bool many_rows = m / how.threads >= std::min(n / 8, t.ample_panels * panel_rows);
         if (n <= how.blocks.kc || many_rows) how.task_m = round_up(ceil_div(m, how.threads), lanes);
     }
+    return how;
+}
+
+index_t packed_trmm_k_block(index_t m, const operand& triangle, const resources& r) noexcept {
+    const thresholds& t = r.tuning->planner;
+    const tuned_method& tuned = r.tuning->methods_for(triangle.type, triangle.type).first();
+    // No tile may lie across the end of a k block.
+    const index_t unit = std::lcm(tuned.by->mr, tuned.by->nr);
+    if (m == 1 || !tuned.offers.row_panel || r.forced.plain_kc || tuned.blocks.kc < unit) return 0;
+    if (r.forced.route != path::packed &&
+        (triangle.rows < t.packed_trmm_min_order || m < t.packed_trmm_min_sides))
+        return 0;
+    return even_block(triangle.rows, tuned.blocks.kc / unit * unit, unit);
+}
+
+plan plan_packed_trmm(const problem& p, index_t kc, const resources& r) noexcept {
+    const tuned_method& tuned = r.tuning->methods_for(p.sum, p.sum).first();
+    plan how{.by = tuned.by, .route = path::packed, .transpose = p.c.rs != 1};
+    how.task_m = how.transpose ? p.n() : p.m();
+    how.task_n = how.transpose ? p.m() : p.n();
+    how.task_k = p.k();
+    how.blocks = {even_block(how.task_m, tuned.blocks.mc, tuned.by->mr), kc,
+                  even_block(how.task_n, tuned.blocks.nc, tuned.by->nr)};
     return how;
 }
 

@@ -1,8 +1,11 @@
 // The structured operations. In every case, whatever must not be read or written holds a signalling NaN: the
 // other triangle, a unit diagonal, and the imaginary part of a Hermitian one.
+#include <numeric>
+
 #include <gtest/gtest.h>
 
 #include "testsuite/loops/harness/draw.hpp"
+#include "testsuite/loops/harness/subjects.hpp"
 #include "testsuite/loops/harness/verify.hpp"
 
 namespace pentad::test {
@@ -95,6 +98,23 @@ TEST(level3, large_triangles_give_up_a_k_block_at_a_time) {
         s.op = random.pick({operation::trmm, operation::trsm});
         s.blocks.kc = random.between(8, 50);
         s.m = random.between(145, 160), s.n = random.between(145, 160);
+    });
+}
+
+TEST(level3, trmm_runs_in_place_in_the_five_loops) {
+    verify_every_operation(60, [](scenario& s, random_source& random) {
+        const detail::method& by = *method_of(s).by;
+        const index_t unit = std::lcm(by.mr, by.nr);
+        s.op = operation::trmm;
+        s.forced = {.route = path::packed};
+        s.blocks = {by.mr * random.between(1, 3), unit * random.between(1, 2), by.nr * random.between(1, 8)};
+        s.m = random.size_up_to(2 * by.mr + 10), s.n = random.between(1, 3 * unit + 10);
+        s.data =
+            random.pick({data_kind::random, data_kind::non_finite, data_kind::infinite, data_kind::zeros});
+        s.c.step = 1, s.c.row_major = random.one_in(2);
+        if (random.one_in(2)) draw_threads(s, random);
+        if (random.one_in(5)) s.supply = random.pick({memory::none, memory::alternate});
+        if (random.one_in(5)) s.mode = random.pick({rounding::up, rounding::down});
     });
 }
 

@@ -21,6 +21,7 @@ scenario plainest(scenario s, const detail::plan& how) {
     detail::forcing kept = {.no_dot = f.no_dot};
     if (s.is_triangular()) {
         if (f.route == path::dot) kept = {.route = path::dot, .transpose = f.transpose, .no_dot = f.no_dot};
+        if (f.route == path::packed && s.op == operation::trmm) kept.route = path::packed;
     } else if (f.route != path::automatic || f.transpose >= 0 || s.has_epilogue()) {
         kept = {.route = how.route == path::dot ? path::dot : path::automatic,
                 .no_dot = how.route != path::dot};
