@@ -203,6 +203,9 @@ struct tile {
         };
         if (is_one(beta)) {
             fold([&]() PENTAD_INLINE_LAMBDA { return column<V, MV>::load(c, last); });
+        } else if (are_zero(beta) && is_one(alpha)) {  // as NumPy calls it: an addition, as in `fold_into`
+            PENTAD_UNROLL
+            for (int j = 0; j < NR; ++j, c = opaque(c + ldc)) (column<V, MV>::zero() + col[j]).store(c, last);
         } else if (are_zero(beta)) {
             fold([]() PENTAD_INLINE_LAMBDA { return column<V, MV>::zero(); });
         } else {
