@@ -11,8 +11,9 @@
 
 namespace pentad::detail {
 
-/// Copies an m x n matrix to columns of sums that are `ld` apart.
-using copier = void (*)(void* to, index_t ld, strided<const void> from, index_t m, index_t n);
+/// Copies an m x n matrix to columns of sums that are `ld` apart. By value, `from` would be copied on the
+/// stack in wider pieces than it was written in, which stalls.
+using copier = void (*)(void* to, index_t ld, const strided<const void>& from, index_t m, index_t n);
 using panel_packer = void (*)(const pack_args&);
 
 /// What is done to sums besides multiplying. It does not depend on the method, so a config has one set for
@@ -22,6 +23,8 @@ struct sum_kernels {
     int panel_rows = 0;  // of the triangular tiles
     copier copy = nullptr;
     void (*finish)(const finish_args&) = nullptr;
+    /// Copies the n x n square from (first, first) on of a symmetric or Hermitian x, with both its triangles.
+    void (*mirror)(void* to, index_t ld, const operand& x, index_t first, index_t n) = nullptr;
 };
 
 template <class Sum>
@@ -29,6 +32,9 @@ struct typed_sum_kernels : sum_kernels {
     void (*fold)(const fold_args<Sum>&) = nullptr;
     void (*solve)(const triangle_args<Sum>&, index_t rows) = nullptr;
     void (*multiply_triangle)(const triangle_args<Sum>&, index_t rows) = nullptr;
+    /// The same up to `small_triangle_order`, for any number of rows that are any stride apart.
+    void (*solve_small)(const triangle_args<Sum>&, index_t rows, index_t rs) = nullptr;
+    void (*multiply_small_triangle)(const triangle_args<Sum>&, index_t rows, index_t rs) = nullptr;
     bool (*are_finite)(const Sum*, index_t count) = nullptr;  // raises no flag
 };
 

@@ -88,6 +88,7 @@ struct stream_args {
     index_t columns;   // of A that are read side by side
     Sum* paused;       // room for m x n sums, twice that for complex
     bool prefetches;   // a single column of C may do without
+    bool copies;  // as the columns of A would evict each other from L1 before the last tile has read them
 };
 
 /// The size of a packed panel: `group` steps of k at a time, then a trailer, rounded to a cache line.
@@ -131,6 +132,8 @@ struct pivot {
     real_t<T> scale;
     T inverse;
 };
+
+inline constexpr int small_triangle_order = 4;
 
 /// X = alpha X T or X = alpha X inverse(T), for an upper triangular n x n T.
 template <class T>

@@ -61,7 +61,7 @@ private:
         const element_type sum = work.by().sum;
         const index_t ld = with_sum_type(sum, [&]<class Sum>(Sum) { return padded_stride<Sum>(work.k); });
         if (!take_memory(work, ld * work.n * sum.bytes)) return;
-        copy_block(work.by().b.copy, memory_.data(), ld, work.b, {0, work.k}, {0, work.n});
+        copy_block(work.by().b.copy, work.sums, memory_.data(), ld, work.b, {0, work.k}, {0, work.n});
         work.b.data = memory_.data(), work.b.rs = 1, work.b.cs = ld, work.b.type = sum;
         work.how.copy_b = false;
     }

@@ -69,7 +69,7 @@ private:
     strided<const Sum> b_block(range depth, range cols) const {
         if (!how_.copy_b) return work_.b.template as<const Sum>().from(depth.first, cols.first);
         const index_t ld = padded_stride<Sum>(depth.size());
-        copy_block(work_.by().b.copy, b_copy_, ld, work_.b, depth, cols);
+        copy_block(work_.by().b.copy, work_.sums, b_copy_, ld, work_.b, depth, cols);
         return {b_copy_, 1, ld};
     }
 
@@ -140,7 +140,7 @@ private:
         } else if (work_.a.stored == part::whole) {
             work_.by().a.copy(to, copy_ld(rows.size()), a, rows.size(), depth.size());
         } else {
-            copy_mirrored(work_.by().a.copy, to, copy_ld(rows.size()), work_.a, rows, depth);
+            copy_mirrored(work_.sums, to, copy_ld(rows.size()), work_.a, rows, depth);
         }
         return 0;
     }

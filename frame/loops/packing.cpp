@@ -4,7 +4,7 @@ namespace pentad::detail {
 namespace {
 
 template <class T>
-void mirror_into(copier copy_elements, T* to, index_t ld, const operand& x, range rows, range cols) {
+void mirror_into(const sum_kernels& sums, T* to, index_t ld, const operand& x, range rows, range cols) {
     const strided<const T> from = x.as<const T>();
     const auto place = [&](index_t i, index_t j) { return to + (i - rows.first) + (j - cols.first) * ld; };
     const auto conjugate = [&](range r, range c) {
@@ -16,29 +16,20 @@ void mirror_into(copier copy_elements, T* to, index_t ld, const operand& x, rang
     };
     const auto copy = [&](range r, range c, bool stored) {
         if (r.empty() || c.empty()) return;
-        copy_elements(place(r.first, c.first), ld,
-                      (stored ? from : from.transposed()).from(r.first, c.first).untyped(), r.size(),
-                      c.size());
+        sums.copy(place(r.first, c.first), ld,
+                  (stored ? from : from.transposed()).from(r.first, c.first).untyped(), r.size(), c.size());
         if (!stored) conjugate(r, c);
     };
     const bool lower = x.stored == part::lower;
-    constexpr index_t strip_rows = 8;  // the square on the diagonal goes element by element
-    copy(rows, cols & range{0, rows.first}, lower);
-    copy(rows, cols & range{rows.last, cols.last}, !lower);
-    for (const range strip : blocks((rows & cols).empty() ? range{} : rows, strip_rows)) {
-        copy(strip, cols & range{rows.first, strip.first}, lower);
-        copy(strip, cols & range{strip.last, rows.last}, !lower);
-        const range square = cols & strip;
-        for (index_t j = square.first; j < square.last; ++j) {
-            const range kept = lower ? range{j, strip.last} : range{strip.first, j + 1};
-            const range other = lower ? range{strip.first, j} : range{j + 1, strip.last};
-            for (index_t i = kept.first; i < kept.last; ++i) *place(i, j) = *from.at(i, j);
-            for (index_t i = other.first; i < other.last; ++i) *place(i, j) = *from.at(j, i);
-            conjugate(other, {j, j + 1});
-            if constexpr (is_complex<T>) {
-                if (x.hermitian) place(j, j)->imag(0);
-            }
-        }
+    const range square = rows & cols;
+    if (square.empty()) return copy(rows, cols, (rows.first >= cols.last) == lower);
+    copy({rows.first, square.first}, cols, !lower);
+    copy({square.last, rows.last}, cols, lower);
+    constexpr index_t strip_rows = 32;  // a larger square would be written in an order that leaves L1
+    for (const range strip : blocks(square, strip_rows)) {
+        copy(strip, {cols.first, strip.first}, lower);
+        sums.mirror(place(strip.first, strip.first), ld, x, strip.first, strip.size());
+        copy(strip, {strip.last, cols.last}, !lower);
     }
 }
 
@@ -58,8 +49,9 @@ void pack_square(T* to, index_t width, const operand& x, range square) {
 
 }  // namespace
 
-void copy_mirrored(copier copy, void* to, index_t ld, const operand& x, range rows, range cols) noexcept {
-    with_blas_type(x.type, [&]<class T>(T) { mirror_into(copy, static_cast<T*>(to), ld, x, rows, cols); });
+void copy_mirrored(const sum_kernels& sums, void* to, index_t ld, const operand& x, range rows,
+                   range cols) noexcept {
+    with_blas_type(x.type, [&]<class T>(T) { mirror_into(sums, static_cast<T*>(to), ld, x, rows, cols); });
 }
 
 /// A panel that crosses the diagonal is left unwritten beyond its square, as no tile reads it there.
@@ -83,7 +75,7 @@ void packer::pack_triangle(std::byte* to, range extent, range depth) const noexc
 
 void packer::pack_by_copying(std::byte* to, range extent, range depth) const noexcept {
     for (const range rows : blocks(extent, width_)) {
-        copy_block(copy_, to, width_, source_, rows, depth);
+        copy_block(sums_->copy, *sums_, to, width_, source_, rows, depth);
         with_sum_type(source_.type, [&]<class T>(T) {
             pad_rows(reinterpret_cast<T*>(to), width_, rows.size(), width_, depth.size());
         });

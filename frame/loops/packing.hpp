@@ -6,11 +6,13 @@
 namespace pentad::detail {
 
 /// A symmetric or Hermitian block: what lies in the stored triangle is copied, and the rest is mirrored.
-void copy_mirrored(copier copy, void* to, index_t ld, const operand& x, range rows, range cols) noexcept;
+void copy_mirrored(const sum_kernels& sums, void* to, index_t ld, const operand& x, range rows,
+                   range cols) noexcept;
 
 /// Copies x(rows, cols) to columns of sums that are `ld` apart.
-inline void copy_block(copier copy, void* to, index_t ld, const operand& x, range rows, range cols) {
-    if (x.stored != part::whole) return copy_mirrored(copy, to, ld, x, rows, cols);
+inline void copy_block(copier copy, const sum_kernels& sums, void* to, index_t ld, const operand& x,
+                       range rows, range cols) {
+    if (x.stored != part::whole) return copy_mirrored(sums, to, ld, x, rows, cols);
     copy(to, ld, x.from(rows.first, cols.first), rows.size(), cols.size());
 }
 
@@ -35,7 +37,7 @@ public:
           is_triangle_(is_trmm && source.stored != part::whole),
           pack_(source.stored == part::whole || is_triangle_ ? (which == factor::a ? by.a : by.b).pack
                                                              : nullptr),
-          copy_(sums.copy) {}
+          sums_(&sums) {}
 
     packer(const untyped_job& work, factor which)
         : packer(work.by(), which, which == factor::a ? work.a : transposed(work.b), work.sums,
@@ -73,7 +75,7 @@ private:
     panel_format format_;
     bool is_triangle_;
     panel_packer pack_;
-    copier copy_;
+    const sum_kernels* sums_;
 };
 
 }  // namespace pentad::detail

@@ -7,7 +7,8 @@ namespace pentad::detail {
 
 /// Copies between any two m x n matrices, with vector code if `to` has a unit stride.
 template <class Sum>
-void copy_matrix(const sum_kernels& sums, strided<Sum> to, strided<Sum> from, index_t m, index_t n) {
+[[gnu::always_inline]] inline void copy_matrix(const sum_kernels& sums, strided<Sum> to, strided<Sum> from,
+                                               index_t m, index_t n) {
     if (to.rs == 1) return sums.copy(to.data, to.cs, from.untyped(), m, n);
     if (to.cs == 1) return sums.copy(to.data, to.rs, from.transposed().untyped(), n, m);
     for (index_t j = 0; j < n; ++j) {

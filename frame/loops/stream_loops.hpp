@@ -46,7 +46,7 @@ private:
         const range rest{rows.last - rows.size() % by.mr, rows.last};
         work_.tiles().stream(p, {work_.a.at(rows.first, depth.first), b, task.c_at(rows.first, cols.first),
                                  rest.first - rows.first, cols.size(), b_stride, work_.how.k_run, paused_,
-                                 work_.how.prefetch_a});
+                                 work_.how.prefetch_a, work_.how.a != a_access::in_place});
         const Sum* b_panel = b;
         for (const range jr : blocks(rest.empty() ? range{} : cols, by.nr)) {
             work_.tiles().row_panel(p, work_.a.at(rest.first, depth.first), b_panel,

@@ -97,7 +97,7 @@ inline index_t triangular_cycles(index_t sides, index_t order, element_type type
     const tuned_method& tuned = tuning.kinds[type.id].first();
     const thresholds& t = tuning.planner;
     return order > 0 && order <= std::min({t.triangle_block, t.thin_triangle_block, tuned.blocks.kc}) &&
-           tuned.by->sums == tuning.sums[type.id] && sides >= std::min<index_t>(order, 2) &&
+           tuned.by->sums == tuning.sums[type.id] && sides > (order > small_triangle_order ? 1 : 0) &&
            triangular_cycles(sides, order, type, tuning) < 2 * t.cycles_per_thread;
 }
 

@@ -49,7 +49,9 @@ index_t packed_trmm_k_block(index_t m, const operand& triangle, const resources&
     const tuned_method& tuned = r.tuning->methods_for(triangle.type, triangle.type).first();
     // No tile may lie across the end of a k block.
     const index_t unit = std::lcm(tuned.by->mr, tuned.by->nr);
-    if (m == 1 || !tuned.offers.row_panel || r.forced.plain_kc || tuned.blocks.kc < unit) return 0;
+    // The bits of a vector may not follow its stride.
+    if (m == 1 || triangle.rows == 1) return 0;
+    if (!tuned.offers.row_panel || r.forced.plain_kc || tuned.blocks.kc < unit) return 0;
     if (r.forced.route != path::packed &&
         (triangle.rows < t.packed_trmm_min_order || m < t.packed_trmm_min_sides))
         return 0;

@@ -41,7 +41,8 @@ inline bool is_matrix_vector(const problem& p, const tuned_method& tuned, const 
     if (r.tuning->portable_bits || !p.is_standard() || p.c.type != p.sum ||
         (matrix.rs != 1 && matrix.cs != 1))
         return false;
-    if (is_among(p.op, triangular_operations)) return matrix.stored != part::whole;
+    if (is_among(p.op, triangular_operations))
+        return matrix.stored != part::whole && p.k() > small_triangle_order;
     return p.op == operation::gemm && suits_gemv(r.tuning->planner, p.m(), p.n(), p.k());
 }
 

@@ -22,28 +22,42 @@ inline named_operands named_operands_of(const problem& p) noexcept {
     return {p.a, p.b};
 }
 
-/// Drops what the operation or the element type ignores, so that nothing downstream has to.
+/// Drops what the operation or the element type ignores, so that nothing downstream has to. Each operand is
+/// built in its place, as copying one that was just written stalls a tiny call.
 template <class T>
-problem problem_of(const request<T>& r) noexcept {
-    const matrix_view<const T> b = is_among(r.op, triangular_operations) ? matrix_view<const T>(r.c) : r.b;
-    problem p{r.op, type_of<T>, operand_of(r.a), operand_of(b), operand_of(r.c), r.alpha, r.beta};
-    if (r.op == operation::gemm) return p;
-    if constexpr (is_complex<T>) {
-        if (r.op == operation::herk) p.alpha = T{r.alpha.real()};
-        if (r.op == operation::herk || r.op == operation::her2k) p.beta = T{r.beta.real()};
-    } else {
-        if (r.op == operation::hemm) p.op = operation::symm;
-        if (r.op == operation::herk) p.op = operation::syrk;
-        if (r.op == operation::her2k) p.op = operation::syr2k;
-    }
-    if (is_among(p.op, rank_updates)) p.b = mirrored(is_among(p.op, with_b) ? p.b : p.a, p.op);
-
-    operand& square = is_among(p.op, with_square_a) ? p.a : p.c;
-    square.stored = r.half == triangle::lower ? part::lower : part::upper;
-    square.hermitian = is_among(p.op, hermitian_operations);
-    square.unit_diagonal = r.unit_diagonal;
-    if (is_among(p.op, with_square_a) && r.side == side::right) std::swap(p.a, p.b);
-    return p;
+[[gnu::flatten]] problem problem_of(const request<T>& r) noexcept {
+    using enum operation;
+    const operation op = is_complex<T>   ? r.op
+                         : r.op == hemm  ? symm
+                         : r.op == herk  ? syrk
+                         : r.op == her2k ? syr2k
+                                         : r.op;
+    const auto with = [&](const operand& a, const operand& b, const operand& c) -> problem {
+        return {op,
+                type_of<T>,
+                a,
+                b,
+                c,
+                op == herk ? T{std::real(r.alpha)} : r.alpha,
+                op == herk || op == her2k ? T{std::real(r.beta)} : r.beta};
+    };
+    const auto triangle_of = [&](const auto& view) {
+        operand x = operand_of(view);
+        x.stored = r.half == triangle::lower ? part::lower : part::upper;
+        x.hermitian = is_among(op, hermitian_operations);
+        x.unit_diagonal = r.unit_diagonal;
+        return x;
+    };
+    const auto with_square_times = [&](const auto& other) {
+        return r.side == side::right ? with(operand_of(other), triangle_of(r.a), operand_of(r.c))
+                                     : with(triangle_of(r.a), operand_of(other), operand_of(r.c));
+    };
+    if (is_among(op, triangular_operations)) return with_square_times(r.c);
+    if (is_among(op, with_square_a)) return with_square_times(r.b);
+    if (is_among(op, rank_updates))
+        return with(operand_of(r.a), mirrored(operand_of(is_among(op, with_b) ? r.b : r.a), op),
+                    triangle_of(r.c));
+    return with(operand_of(r.a), operand_of(r.b), op == gemm ? operand_of(r.c) : triangle_of(r.c));
 }
 
 /// For a problem that `is_standard`.

@@ -82,9 +82,34 @@ struct transposer {
     }
 };
 
+/// Transposes two or three columns of floats, which fill no segment, from at least four rows.
+template <int N>
+PENTAD_INLINE void transpose_few(float* to, index_t ld, const float* from, index_t rs, index_t m) {
+    const auto two_rows = [&](const float* at) PENTAD_INLINE_LAMBDA {
+        return __builtin_bit_cast(vec<float, 4>,
+                                  (vec<double, 2>{read_as<double>(at), read_as<double>(at + rs)}));
+    };
+    for (index_t i = 0; i < m; i += 4) {
+        const index_t at = smaller(i, m - 4);
+        PENTAD_UNROLL
+        for (int j = 0; j < N - 1; ++j) {
+            const auto upper = two_rows(from + at * rs + j);
+            const auto lower = two_rows(from + (at + 2) * rs + j);
+            if (j == 0) write_to(to + at, __builtin_shufflevector(upper, lower, 0, 2, 4, 6));
+            write_to(to + at + (j + 1) * ld, __builtin_shufflevector(upper, lower, 1, 3, 5, 7));
+        }
+    }
+}
+
 template <class Isa, class T>
-[[gnu::noinline]] void copy_elements(sum_t<T>* to, index_t ld, strided<const T> from, index_t m, index_t n) {
+[[gnu::noinline]] void copy_elements(sum_t<T>* to, index_t ld, const strided<const void>& source, index_t m,
+                                     index_t n) {
+    const strided<const T> from = source.as<const T>();
     using V = simd<Isa, real_t<sum_t<T>>, parts<T>>;
+    if constexpr (std::is_same_v<T, float>) {
+        if (from.cs == 1 && m >= 4 && n == 2) return transpose_few<2>(to, ld, from.data, from.rs, m);
+        if (from.cs == 1 && m >= 4 && n == 3) return transpose_few<3>(to, ld, from.data, from.rs, m);
+    }
     // The inner loop takes the longer side.
     const bool turns = m > n;
     const strided<sum_t<T>> out = {to, turns ? ld : 1, turns ? 1 : ld};
@@ -96,7 +121,7 @@ template <class Isa, class T>
 }
 
 template <class Isa, class T>
-void copy_untyped(void* destination, index_t ld, strided<const void> source, index_t m, index_t n) {
+void copy_untyped(void* destination, index_t ld, const strided<const void>& source, index_t m, index_t n) {
     auto* const to = static_cast<sum_t<T>*>(destination);
     const strided<const T> from = source.as<const T>();
     constexpr int side = transposer<Isa, T>::side;
@@ -105,7 +130,7 @@ void copy_untyped(void* destination, index_t ld, strided<const void> source, ind
     } else if (from.cs == 1 && m >= side && n >= side) {
         transposer<Isa, T>::run(to, ld, from.data, from.rs, m, n);
     } else {
-        copy_elements<Isa>(to, ld, from, m, n);
+        copy_elements<Isa, T>(to, ld, source, m, n);
     }
 }
 

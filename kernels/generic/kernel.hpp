@@ -3,21 +3,24 @@
 
 #include "kernels/generic/dot.hpp"
 #include "kernels/generic/microkernel.hpp"
+#include "kernels/generic/mirror.hpp"
 #include "kernels/generic/pack.hpp"
 #include "kernels/generic/pointwise.hpp"
+#include "kernels/generic/small_triangle.hpp"
 #include "kernels/generic/stream.hpp"
 #include "kernels/generic/thin_panels.hpp"
-#include "kernels/generic/triangle.hpp"
 
 namespace pentad::kernels {
 namespace {
 
 template <class Isa, class T>
 inline constexpr typed_sum_kernels<T> floating_sum_kernels{
-    {direct<Isa, T>::lanes, tile_rows<Isa, T>, &copy_untyped<Isa, T>, &finish<Isa, T>},
+    {direct<Isa, T>::lanes, tile_rows<Isa, T>, &copy_untyped<Isa, T>, &finish<Isa, T>, &mirror<Isa, T>::run},
     &fold<Isa, T>,
     &triangle<Isa, T, true>::run,
     &triangle<Isa, T, false>::run,
+    &small_triangle<Isa, T, true>::run,
+    &small_triangle<Isa, T, false>::run,
     &are_finite<Isa, T>};
 
 /// Gives A its type back.

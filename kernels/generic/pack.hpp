@@ -38,7 +38,8 @@ void pack(const pack_args& args) {
         }
     } else {
         for (index_t panel = 0; panel < whole; ++panel) {
-            copy_elements<Isa>(panels + panel * panel_size, Width, from.from(panel * Width, 0), Width, k);
+            copy_elements<Isa, T>(panels + panel * panel_size, Width, from.from(panel * Width, 0).untyped(),
+                                  Width, k);
         }
     }
 

@@ -92,6 +92,30 @@ TEST(level3, triangles_of_every_order_and_edge) {
             }
 }
 
+TEST(level3, small_triangles_take_any_number_of_sides_in_one_loop) {
+    verify_every_operation(120, [](scenario& s, random_source& random) {
+        if (random.one_in(4)) draw_threads(s, random);
+        s.op = random.pick({operation::trmm, operation::trsm});
+        s.m = random.size_up_to(70), s.n = random.between(1, detail::small_triangle_order);
+        s.data =
+            random.pick({data_kind::random, data_kind::non_finite, data_kind::infinite, data_kind::zeros});
+        if (random.one_in(3)) s.b.fenced = s.c.fenced = true;
+    });
+}
+
+TEST(level3, symmetric_squares_of_every_order_are_mirrored) {
+    random_source random = random_for_this_test();
+    for (const subject& kernel : subjects())
+        for (index_t order = 1; has_level3(kernel) && order <= 70; order += order < 14 ? 1 : 7) {
+            scenario s = draw_small(kernel, random);
+            s.op = random.pick({operation::symm, operation::hemm});
+            s.on_right = random.one_in(2);
+            s.m = s.on_right ? 3 : order, s.n = s.on_right ? order : 3;
+            s.forced = {.route = random.pick({path::tiny, path::direct, path::packed})};
+            verify_some(s);
+        }
+}
+
 TEST(level3, large_triangles_give_up_a_k_block_at_a_time) {
     verify_every_operation(4, [](scenario& s, random_source& random) {
         if (random.one_in(2)) draw_threads(s, random);
