@@ -27,6 +27,7 @@ constexpr thresholds for_xeons = {
     .transposing_copy_halves = 14,
     .short_k_direct_max_cols = 128,
     .align_a_min_cols = 48,
+    .copy_b_min_panels = 1 << 19,
     .mapped_pages = 64,
     .resident_share = 800,
     .nearby_share = 1700,

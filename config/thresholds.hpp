@@ -35,6 +35,9 @@ struct thresholds {
     index_t dot_small_min_vectors = 16;   // neither is longer than a tile
     index_t dot_narrow_min_vectors = 32;  // one is shorter than two vectors
 
+    /// A C with no more than this on either side takes dot tiles even if the wider side must be copied.
+    index_t few_sums_bytes = 16;
+
     /// In thousandths. A side that fills more of its vectors than this is left to the other tiles, which load
     /// fewer whole vectors.
     index_t dot_max_fill = 1000;
@@ -146,16 +149,18 @@ struct thresholds {
     index_t copy_a_min_cols = 24;
     /// From this many on, it pays even for one that stays in L1, if its vectors straddle cache lines.
     index_t align_a_min_cols = 1 << 19;
+    /// So many row panels repay copying a B that lies across k and does not stay in L1.
+    index_t copy_b_min_panels = 4;
     /// The nearest TLB maps this many pages. A B whose k block spreads over more is copied.
     index_t mapped_pages = 1 << 19;
     /// With a shorter k, a tile has no time to spare for prefetching C, and leaves that to the hardware.
     index_t prefetch_c_min_k = 8;
     /// The hardware follows a run of this length unaided.
     index_t unaided_run_bytes = 6144;
-    /// Memory delivers this many columns side by side at full speed. L3 delivers more, and a longer run of k
-    /// spends less on pausing its sums.
+    /// Memory delivers this many columns side by side at full speed, and L3 more. A longer run of k spends
+    /// less on pausing its sums.
     index_t columns_from_memory = 8;
-    index_t columns_from_l3 = 32;
+    index_t columns_from_l3 = 16;
 
     // ---- Shares of the caches, in thousandths. ----
 

@@ -46,10 +46,14 @@ inline void block_stream(plan& how, const shape& s) {
     const bool in_l3 = s.a.bytes(s.a.extent, s.k) <= room_in(*s.r.tuning, s.caches().l3);
     // A single column is bound by its loads, and the hardware keeps up with L3 unaided.
     how.prefetch_a = !in_l3 || how.task_n > 1;
-    // More than two tiles use A slowly enough for memory to deliver twice the columns.
-    how.k_run = how.task_n > 2 * s.nr                              ? 2 * t.columns_from_memory
-                : in_l3 && how.task_n > std::min<index_t>(s.nr, 4) ? t.columns_from_l3
-                                                                   : t.columns_from_memory;
+    // More columns of C use A slowly enough for twice as many of its own to arrive side by side.
+    const bool is_wide = how.task_n > (in_l3 ? std::min<index_t>(s.nr, 4) : s.nr);
+    how.k_run = (in_l3 && how.task_n > 1 ? t.columns_from_l3 : t.columns_from_memory) * (is_wide ? 2 : 1);
+    const a_access forced = s.r.forced.a;
+    const bool is_crowded = s.a.aliases_in_l1() || crowd_in_l1(how.k_run, s.a.k_stride * s.a.element_bytes);
+    if (is_crowded && !is_wide) how.k_run = t.columns_from_memory;
+    if (forced == a_access::automatic ? is_crowded : forced != a_access::in_place)
+        how.a = a_access::copied_in_first_tile;
 }
 
 /// A passes through the tiles again for every few columns, so it is kept to L2, or its copy to L1 if they are
@@ -102,9 +106,12 @@ inline void block_direct(plan& how, const shape& s) {
     how.prefetch_b = b_streams && !(s.b.runs_along_k() && s.b.bytes(1, s.kc) >= t.unaided_run_bytes);
     how.prefetch_c = s.kc >= t.prefetch_c_min_k && !s.stays_in_l2(s.c_bytes(m, n));
 
-    const bool b_thrashes =
-        !s.b.runs_along_k() && m > s.mr &&
-        (s.is_large(s.b) || s.leaves_tlb(s.b) || (s.b.aliases_in_l1() && s.leaves_l1(s.b)));
+    // From L2, the hardware fetches runs along k ahead of the tiles, but not a piece of each row.
+    const bool b_is_reread_from_l2 =
+        m >= t.copy_b_min_panels * s.mr && s.kc > t.short_k && s.b.bytes(n, s.kc) > s.caches().l1;
+    const bool b_thrashes = !s.b.runs_along_k() && m > s.mr &&
+                            (s.is_large(s.b) || b_is_reread_from_l2 || s.leaves_tlb(s.b) ||
+                             (s.b.aliases_in_l1() && s.leaves_l1(s.b)));
     how.copy_b =
         s.b.mirrored || s.b.converts || (s.r.forced.copy_b < 0 ? b_thrashes : s.r.forced.copy_b == 1);
     how.a = access_to_a(s, n);

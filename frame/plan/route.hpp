@@ -59,9 +59,11 @@ inline bool c_runs_along_rows(const shape& s) {
     return (s.a.c_stride != 1 && s.b.c_stride == 1) || (!s.a.contiguous_in_c() && s.b.contiguous_in_c());
 }
 
-/// Dot tiles stream their wide side as A, and prepacked panels are those of A.
+/// Dot tiles stream as A the side that runs along k, or else the wide one, and prepacked panels are those of
+/// A.
 inline bool wants_transpose(const shape& s, bool dot) {
     if (!s.may_turn) return false;
+    if (dot && s.thin().extent > 1 && s.a.runs_along_k() != s.b.runs_along_k()) return s.b.runs_along_k();
     if (dot) return s.b.extent > s.a.extent || (s.b.extent == s.a.extent && c_runs_along_rows(s));
     if (s.a.prepacked || s.b.prepacked) return s.b.prepacked;
     if (s.r.forced.transpose >= 0) return s.r.forced.transpose == 1;

@@ -64,7 +64,15 @@ inline index_t k_block(index_t k, index_t kc, const method& by, bool portable_bi
     return even_block(k, kc, kc % both == 0 ? both : group);
 }
 
-/// The long side must run along k. The short one is copied if it does not, so its strides do not matter.
+/// Whether C is so small that a chain along a long k would wait for each FMA. Dot tiles then repay a copy of
+/// either side.
+inline bool waits_for_its_chains(const shape& s) {
+    return s.k > s.tuned.blocks.kc && s.thin().extent > 1 &&
+           s.wide().extent * s.sum_bytes <= s.t.few_sums_bytes && s.may_turn &&
+           (s.a.runs_along_k() || s.b.runs_along_k());
+}
+
+/// Otherwise the long side must run along k. The short one is copied if it does not.
 inline bool wants_dot(const shape& s) {
     const forcing& forced = s.r.forced;
     if (!s.offers().dot || s.r.tuning->portable_bits || forced.no_dot || s.masks_diagonal || s.k < s.lanes)
@@ -72,10 +80,12 @@ inline bool wants_dot(const shape& s) {
     const auto& wide = s.wide();
     const auto& thin = s.thin();
     if (thin.mirrored || (!s.may_turn && s.b.extent > s.a.extent)) return false;
+    const bool is_forced = forced.route != path::automatic && forced.route != path::tiny;
+    if (waits_for_its_chains(s) && !wide.mirrored) return !is_forced || forced.route == path::dot;
     // Of two equal sides either may be called the long one, so both must qualify.
     if (wide.extent > 1 && !(wide.runs_along_k() && (wide.extent > thin.extent || thin.runs_along_k())))
         return false;
-    if (forced.route != path::automatic && forced.route != path::tiny) return forced.route == path::dot;
+    if (is_forced) return forced.route == path::dot;
     return suits_dot(s.t, s.a.extent, s.b.extent, s.k, s.lanes, s.parts,
                      thin.extent == 1 || thin.runs_along_k());
 }

@@ -38,7 +38,7 @@ private:
     }
 
     /// The last columns of C, which may be fewer than NR, come first and read A. If there are `Others`, they
-    /// read a copy, since the columns of A may evict each other from L1.
+    /// may read a copy.
     template <int Last, bool Others>
     static void sweep(const product<sum>& p, const stream_args<sum>& shared) {
         const stream_args<sum> args = shared;
@@ -54,6 +54,7 @@ private:
             for (int at = 0; at < tile_bytes / (Others ? 2 : 1); at += line_bytes) prefetch(ahead + at);
             ahead += stride;
         };
+        const bool copies = Others && (args.copies || !std::is_same_v<T, sum>);
         alignas(line_bytes) real copy[Others ? max_stream_columns * height : 1];
         for (index_t first = 0; first < k; first += args.columns) {
             const index_t steps = smaller(args.columns, k - first);
@@ -72,11 +73,19 @@ private:
                 const char* ahead = later;
                 const real* b = reals(args.b + whole_tiles * args.b_stride + first * nr);
                 auto sums = resume<Last>(paused, starts);
-                for (index_t step = 0; step < steps; ++step, a += lda, b += nr * parts<T>) {
-                    prefetch_and_step(ahead);
-                    const auto a_column = column<V, tile_vectors>::load(reals(a));
-                    if constexpr (Others) a_column.store(copy + step * height);
-                    sums.add_outer_product(a_column, b, 1);
+                const auto add_steps = [&](auto& to, const auto* from, index_t ld,
+                                           auto keep) PENTAD_INLINE_LAMBDA {
+                    for (index_t step = 0; step < steps; ++step, from += ld, b += nr * parts<T>) {
+                        prefetch_and_step(ahead);
+                        const auto a_column = column<V, tile_vectors>::load(from);
+                        if constexpr (keep) a_column.store(copy + step * height);
+                        to.add_outer_product(a_column, b, 1);
+                    }
+                };
+                if (copies) {
+                    add_steps(sums, reals(a), lda * parts<T>, std::true_type{});
+                } else {
+                    add_steps(sums, reals(a), lda * parts<T>, std::false_type{});
                 }
                 pause(sums, paused, ends, p, args.c + i + whole_tiles * nr * p.c.cs);
 
@@ -84,10 +93,8 @@ private:
                     b = reals(args.b + j * args.b_stride + first * nr);
                     ahead = later + (j + 1) * share;
                     auto more = resume<nr>(paused, starts);
-                    for (index_t step = 0; step < steps; ++step, b += nr * parts<T>) {
-                        prefetch_and_step(ahead);
-                        more.add_outer_product(column<V, tile_vectors>::load(copy + step * height), b, 1);
-                    }
+                    add_steps(more, copies ? copy : reinterpret_cast<const real*>(a),
+                              copies ? height : lda * parts<T>, std::false_type{});
                     pause(more, paused, ends, p, args.c + i + j * nr * p.c.cs);
                 }
             }

@@ -129,15 +129,26 @@ TEST(paths, hold_for_other_addresses_and_scalars) {
 /// Small caches make the wide operand count as far away, which changes the order in which its rows are read.
 TEST(paths, stream_a_wide_operand_past_a_few_columns) {
     verify_each_kernel(40, [](scenario& s, random_source& random) {
-        s.forced = {.route = random.pick({path::automatic, path::dot, path::stream})};
+        s.forced = {.route = random.pick({path::automatic, path::dot, path::stream}),
+                    .a = random.pick({a_access::in_place, a_access::copied_in_first_tile})};
         s.m = random.between(12, 110);
-        s.n = random.pick<index_t>({1, 1, 2, 3, 4, 4, 5, 8});
+        s.n = random.pick<index_t>({1, 1, 2, 3, 4, 4, 5, 8, 11, 16});
         s.k = random.between(16, 200);
         s.a.row_major = s.forced.route == path::automatic ? random.one_in(2) : s.forced.route == path::dot;
         s.a.step = 1;
         s.data = random.pick({data_kind::random, data_kind::infinite, data_kind::zeros});
         if (random.one_in(3)) s.alpha = s.beta = scalar::one;
         if (!random.one_in(3)) draw_tiny_caches(s, random);
+    });
+}
+
+TEST(paths, copy_either_side_of_a_tiny_c_for_the_dot_tiles) {
+    verify_each_kernel(30, [](scenario& s, random_source& random) {
+        s.forced = {};
+        s.m = random.between(2, 4), s.n = random.between(2, 4), s.k = random.between(20, 90);
+        s.blocks.kc = 16;
+        s.a.step = s.b.step = 1;
+        s.a.fenced = s.b.fenced = random.one_in(3);
     });
 }
 

@@ -3,6 +3,7 @@
 
 #include "config/rows.hpp"
 #include "config/topology.hpp"
+#include "frame/plan/caches.hpp"
 #include "frame/plan/schedule.hpp"
 #include "testsuite/loops/harness/draw.hpp"
 #include "testsuite/loops/harness/run.hpp"
@@ -213,6 +214,19 @@ TEST(plan, splits_k_only_where_its_sums_are_small_beside_the_operands) {
             .type = element::d, .caches = {.l2 = 2 << 20}, .m = 3000, .n = 3000, .k = k, .threads = 192};
         EXPECT_EQ(plan_of(s).sharing == split::depth, k > 24'000) << story(s, plan_of(s));
     }
+}
+
+TEST(plan, sees_strides_that_nearly_alias) {
+    for (const index_t floats : {1024, 1023, 1025, -1025, 511, 513, 341, 257}) {
+        EXPECT_TRUE(detail::aliases_in_l1(4 * floats)) << floats;
+        EXPECT_LE(detail::columns_that_l1_holds(4 * floats), 64) << floats;
+        EXPECT_TRUE(detail::crowd_in_l1(32, 4 * floats)) << floats;
+    }
+    for (const index_t floats : {3, 100, 500, 1000, 1760}) {
+        EXPECT_FALSE(detail::aliases_in_l1(4 * floats)) << floats;
+        EXPECT_EQ(detail::columns_that_l1_holds(4 * floats), 128) << floats;
+    }
+    EXPECT_FALSE(detail::crowd_in_l1(32, 4 * index_t{1760}));
 }
 
 TEST(plan, leaves_small_problems_to_one_thread) {
