@@ -100,6 +100,8 @@ constexpr named_threshold every_threshold[] = {
     {"unshared_macs", &thresholds::unshared_macs, 0, count},
     {"unshared_factor_cycles", &thresholds::unshared_factor_cycles, 0, any},
     {"cycles_per_thread", &thresholds::cycles_per_thread, 1, any},
+    {"cycles_per_delay", &thresholds::cycles_per_delay, 0, count},
+    {"line_cost_per_delay", &thresholds::line_cost_per_delay, 0, count},
     {"wake_cycles", &thresholds::wake_cycles, 0, any},
     {"cycles_per_task", &thresholds::cycles_per_task, 1, any},
     {"cycles_per_cheap_task", &thresholds::cycles_per_cheap_task, 1, any},

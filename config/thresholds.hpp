@@ -183,6 +183,10 @@ struct thresholds {
     index_t unshared_factor_cycles = 100'000;
     /// A thread must be handed this much to repay the cache lines that it trades with the caller.
     index_t cycles_per_thread = 2500;
+    /// For each nanosecond by which a hand-off is found to be slow: how much more a call needs to be shared
+    /// at all, and how much `shared_line_cost` grows.
+    index_t cycles_per_delay = 90;
+    index_t line_cost_per_delay = 32;
     /// Waking a sleeping thread takes about this long.
     index_t wake_cycles = 100'000;
     /// Once each thread has this much, its share is cut into several tasks, to even out unequal cores.

@@ -5,6 +5,7 @@
 #include "config/once.hpp"
 #include "frame/api/call_log.hpp"
 #include "frame/providers/directory.hpp"
+#include "frame/runtime/handoff.hpp"
 #include "frame/runtime/placement.hpp"
 #include "frame/runtime/settings.hpp"
 #include "frame/runtime/thread_count.hpp"
@@ -50,8 +51,9 @@ int threads_at(const call_settings& settings) noexcept {
 
 resources threaded_resources(const call_settings& settings) noexcept {
     const int threads = threads_at(settings);
-    return {settings.tuning, threads, threads > 1 ? std::min(threads, l3_groups()) : 1, settings.forced,
-            settings.wanted};
+    return {
+        settings.tuning, threads,         threads > 1 ? std::min(threads, l3_groups()) : 1,
+        settings.forced, settings.wanted, threads > 1 && settings.on == nullptr ? pool_handoffs.delay() : 0};
 }
 
 }  // namespace pentad::detail

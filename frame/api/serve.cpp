@@ -17,6 +17,12 @@ namespace {
     return resources_of(is_small, settings);
 }
 
+/// Without what holds only for the moment.
+resources lasting(resources available) {
+    available.handoff_delay = 0;
+    return available;
+}
+
 [[gnu::always_inline]] inline served run_on_engine(const problem& p, const call_settings& settings,
                                                    const kept_plan* kept) noexcept {
     // Inside a parallel region, for one, there are fewer threads than when a plan was made.
@@ -82,7 +88,7 @@ served dispatch(const problem& p, const call_settings& settings, caller from, co
 }  // namespace
 
 kept_plan::kept_plan(const problem& shape, const call_settings& settings) noexcept
-    : available(resources_for(shape, settings)),
+    : available(lasting(resources_for(shape, settings))),
       how(make_plan(shape, available)),
       stores_sums(shape.stores_sums()) {}
 

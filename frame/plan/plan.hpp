@@ -60,6 +60,7 @@ struct resources {
     int l3_groups = 1;  // how many last-level caches those threads are spread over
     forcing forced = {};
     accuracy wanted = accuracy::inherited;  // from the config
+    index_t handoff_delay = 0;  // in nanoseconds, while those threads are farther apart than usual
 };
 
 struct plan {

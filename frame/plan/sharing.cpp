@@ -50,9 +50,9 @@ block best_block(const plan& how, const shape& s, index_t tasks, index_t unit) {
     const bool copies_a =
         how.route != path::packed && how.route != path::thin && (!s.a.contiguous() || s.leaves_l1(s.a));
     const index_t row_cost = copies_a ? s.t.copied_row_cost : s.t.row_cost_in_place;
-    const index_t column_cost =
-        s.t.column_cost_in_place +
-        (is_bound_by_c(how, s) ? s.t.cut_column_cost : s.t.shared_line_cost) / std::max<index_t>(s.k, 1);
+    const index_t line_cost = (is_bound_by_c(how, s) ? s.t.cut_column_cost : s.t.shared_line_cost) +
+                              s.r.handoff_delay * s.t.line_cost_per_delay;
+    const index_t column_cost = s.t.column_cost_in_place + line_cost / std::max<index_t>(s.k, 1);
     const auto with_rows_cut = [&](index_t down) -> block {
         return {std::min(s.a.extent, round_up(ceil_div(s.a.extent, down), unit)),
                 std::min(s.b.extent, round_up(ceil_div(s.b.extent, tasks / down), s.nr))};
@@ -223,8 +223,10 @@ void limit_staged_block(plan& how, const shape& s) {
 
 int threads_for(index_t cycles, const resources& r) noexcept {
     if (r.forced.all_threads || r.threads == 1) return r.threads;
+    const thresholds& t = r.tuning->planner;
+    if (cycles < 2 * t.cycles_per_thread + r.handoff_delay * t.cycles_per_delay) return 1;
     // Each further thread costs the caller a hand-off and saves less than the one before.
-    const index_t shares = cycles / r.tuning->planner.cycles_per_thread;
+    const index_t shares = cycles / t.cycles_per_thread;
     return static_cast<int>(
         std::clamp<index_t>(std::min(shares, 2 * rough_square_root(shares)), 1, r.threads));
 }

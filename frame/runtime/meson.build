@@ -2,6 +2,7 @@ runtime_sources = files(
   'cpu_share.cpp',
   'executor_team.cpp',
   'gate.cpp',
+  'handoff.cpp',
   'placement.cpp',
   'pool.cpp',
   'reserve.cpp',

@@ -85,7 +85,9 @@ int team_size(int threads, bool on_pool, bool brief) {
 
 void run_on_pool(int threads, bool brief, team_work work, void* state) {
     gate* const own = gate::open_for(threads, true, work, state);
-    if (own != nullptr) recruit({own->own_ticket(), {1, threads}, threads, os::current_cpu(), brief});
+    // In a larger team, an offer also waits for those before it.
+    const clock_stamp sent = threads == 2 ? occasional_stamp() : 0;
+    if (own != nullptr) recruit({own->own_ticket(), {1, threads}, threads, os::current_cpu(), brief, sent});
     work(state, 0);
     if (own != nullptr) own->finish();
 }

@@ -44,6 +44,7 @@ bool worker::try_offer(const invitation& to) noexcept {
     // An earlier sender may not yet have restored the affinity, which would then be saved as it is.
     const bool steers = asleep && !is_steered_.exchange(true);
     offered_ = to;
+    if (asleep) offered_.sent = 0;
     phase_.store(phase::offered, std::memory_order_release);
     if (steers) {
         steer_away(thread_, os::cpus_of(thread_), to.senders_cpu, [this] { wake(); });
@@ -152,6 +153,7 @@ void worker::serve() noexcept {
     self_.store(os::this_thread());
     // A worker is often woken too late for one call, in the hope that it will be there for the next.
     microseconds spin_limit = patience(2);
+    handoff_timer timer;
     for (;;) {
         if (!spin_for_work(spin_limit)) {
             sleep();
@@ -168,6 +170,7 @@ void worker::serve() noexcept {
 
         const invitation to = offered_;
         if (to.ticket == 0) return;
+        if (to.sent != 0) timer.note(to.sent, stamp_now(), pool_handoffs);
         // Outside the gate, so that no caller waits for a thread to be started.
         if (to.members.last - to.members.first > 1 && gate::is_open(to.ticket))
             recruit({to.ticket, to.members.rest(), to.threads, os::current_cpu(), to.brief});

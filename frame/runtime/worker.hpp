@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "frame/runtime/gate.hpp"
+#include "frame/runtime/handoff.hpp"
 
 namespace pentad::detail {
 
@@ -14,6 +15,7 @@ struct invitation {
     int threads = 0;            // in the team
     int senders_cpu = 0;
     bool brief = false;
+    clock_stamp sent = 0;  // if the worker is to time its arrival
 };
 
 /// Invites idle workers to be these members, and has them invite each other. The pool defines it.

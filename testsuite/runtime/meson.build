@@ -1,4 +1,5 @@
 runtime_test = executable('runtime_test', 'team_test.cpp', 'server_test.cpp', 'resources_test.cpp',
+  'handoff_test.cpp',
   cpp_args: ['-frounding-math'],
   dependencies: [gtest_dep, api_dep, synthetic_machine_dep],
   override_options: test_options)
