@@ -20,6 +20,8 @@ bool is(const cpu_identity& cpu, cpu_vendor vendor, int family, std::initializer
 
 // Measured on Ice Lake, whose L3 is slow and which loads little more than one 64-byte vector in a cycle.
 constexpr thresholds for_xeons = {
+    .dot_triangle_vectors = 0,
+    .dot_ragged_vectors = 0,
     .dot_max_fill = 800,
     .row_panel_k = 160,
     .tall_direct_max_cols = 128,

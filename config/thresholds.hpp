@@ -34,6 +34,11 @@ struct thresholds {
     index_t dot_thin_min_vectors = 4;     // a side is shorter than a vector
     index_t dot_small_min_vectors = 16;   // neither is longer than a tile
     index_t dot_narrow_min_vectors = 32;  // one is shorter than two vectors
+    /// With that last k, they also take a triangular or a ragged C of up to so many vectors.
+    index_t dot_triangle_vectors = 24;
+    index_t dot_ragged_vectors = 8;
+    /// A triangular C needs a plan for them, which a shorter k does not repay.
+    index_t dot_triangle_min_k = 128;
 
     /// A C with no more than this on either side takes dot tiles even if the wider side must be copied.
     index_t few_sums_bytes = 16;

@@ -81,13 +81,14 @@ inline bool wants_dot(const shape& s) {
     const auto& thin = s.thin();
     if (thin.mirrored || (!s.may_turn && s.b.extent > s.a.extent)) return false;
     const bool is_forced = forced.route != path::automatic && forced.route != path::tiny;
-    if (waits_for_its_chains(s) && !wide.mirrored) return !is_forced || forced.route == path::dot;
+    if (waits_for_its_chains(s) && !wide.mirrored && !s.triangle)
+        return !is_forced || forced.route == path::dot;
     // Of two equal sides either may be called the long one, so both must qualify.
     if (wide.extent > 1 && !(wide.runs_along_k() && (wide.extent > thin.extent || thin.runs_along_k())))
         return false;
     if (is_forced) return forced.route == path::dot;
     return suits_dot(s.t, s.a.extent, s.b.extent, s.k, s.lanes, s.parts,
-                     thin.extent == 1 || thin.runs_along_k());
+                     thin.extent == 1 || thin.runs_along_k(), s.triangle);
 }
 
 /// No block is shorter than a vector.

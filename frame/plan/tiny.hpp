@@ -14,10 +14,10 @@ namespace pentad::detail {
 /// If both operands run along k, the dot tiles need no copy and no plan, and the other tiles do need a copy.
 /// A vector counts as doing so, since its stride may not change the bits.
 inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, index_t lanes, index_t parts,
-                      bool both_along_k) {
+                      bool both_along_k, bool triangle = false) {
     const index_t thin = std::min(m, n);
     const index_t wide = std::max(m, n);
-    if (std::max(wide, k) <= t.tiny_extent) return false;
+    if (std::max(wide, k) <= t.tiny_extent || (triangle && k < t.dot_triangle_min_k)) return false;
     // In the other tiles, so few sums would wait for each FMA.
     const bool has_few_sums = 4 * thin < lanes || capped(thin) * capped(wide) <= 2 * lanes;
     if (both_along_k && has_few_sums && k > t.tiny_extent) return true;
@@ -26,7 +26,12 @@ inline bool suits_dot(const thresholds& t, index_t m, index_t n, index_t k, inde
     if (1000 * capped(thin) > t.dot_max_fill * ((capped(thin) + lanes - 1) & -lanes)) return false;
     if (thin < lanes) return k >= t.dot_thin_min_vectors * parts * lanes;
     if (wide <= 3 * lanes) return k >= t.dot_small_min_vectors * lanes;
-    return thin < 2 * lanes && k >= t.dot_narrow_min_vectors * parts * lanes;
+    // Their small tiles waste little on a diagonal or a ragged edge.
+    const bool is_ragged = parts == 2 || (wide & (lanes - 1)) != 0;
+    constexpr index_t streams = 32;  // with a k of so many times C, the other tiles are better at prefetching
+    const bool wastes_less = both_along_k && (is_ragged || (triangle && k <= streams * capped(wide))) &&
+                             wide <= (triangle ? t.dot_triangle_vectors : t.dot_ragged_vectors) * lanes;
+    return (thin < 2 * lanes || wastes_less) && k >= t.dot_narrow_min_vectors * parts * lanes;
 }
 
 /// Whether a product is a matrix times a vector, and large enough for gemv's kernels to be the faster.
@@ -40,7 +45,8 @@ inline bool suits_gemv(const thresholds& t, index_t m, index_t n, index_t k) {
 /// gain. Only the extents and strides of `p` are read.
 template <class T>
 [[gnu::always_inline]] inline bool is_tiny(const product<T>& p, const tuned_method& tuned,
-                                           const thresholds& t, index_t parts) noexcept {
+                                           const thresholds& t, index_t parts,
+                                           bool triangle = false) noexcept {
     if (!tuned.offers.tiny || p.c.rs != 1 || p.k > tuned.blocks.kc) return false;
     const auto below = [](index_t size) { return static_cast<std::uint64_t>(size - 1); };
     const std::uint64_t extents = below(p.m) | below(p.n) | below(p.k);
@@ -54,7 +60,7 @@ template <class T>
         return false;  // a plan may cut k
     const bool along_k = p.n > p.m ? p.b.rs == 1 : p.a.cs == 1 || p.m == 1;
     const bool both_along_k = (p.a.cs == 1 || p.m == 1) && (p.b.rs == 1 || p.n == 1);
-    if (along_k && suits_dot(t, p.m, p.n, p.k, lanes, parts, both_along_k)) return false;
+    if (along_k && suits_dot(t, p.m, p.n, p.k, lanes, parts, both_along_k, triangle)) return false;
     if (tiny_turns(p, lanes)) return true;
     const bool fills_vectors_transposed =
         p.m < lanes && p.n > lanes && p.b.rs != 1 && p.n * p.k > t.repays_planning;
@@ -81,7 +87,8 @@ inline constexpr index_t tiny_copy_bytes = 16384;
     const tuned_method& tuned = tuning.kinds[p.sum.id].first();
     const product<float> outline = outline_of(p);
     const index_t copied_rows = p.c.stored == part::whole ? p.k() : outline.a.rs == 1 ? 0 : p.m();
-    return tuned.offers.fold && is_tiny(outline, tuned, tuning.planner, p.sum.parts) &&
+    return tuned.offers.fold &&
+           is_tiny(outline, tuned, tuning.planner, p.sum.parts, p.c.stored != part::whole) &&
            copied_rows * p.k() * p.sum.bytes <= tiny_copy_bytes / 2;
 }
 

@@ -64,6 +64,16 @@ TEST(level3, has_the_same_bits_when_threads_split_k) {
     });
 }
 
+TEST(level3, gram_matrices_have_the_same_bits_in_dot_tiles) {
+    verify_every_operation(10, [](scenario& s, random_source& random) {
+        if (random.one_in(2)) draw_threads(s, random);
+        s.forced = {.all_threads = s.forced.all_threads};
+        s.op = random.pick({operation::syrk, operation::herk, operation::her2k});
+        s.m = s.n = random.size_up_to(40), s.k = random.between(100, 300);
+        s.a = {.row_major = true}, s.b = {};
+    });
+}
+
 TEST(level3, touches_nothing_between_columns) {
     verify_every_operation(30,
                            [](scenario& s, random_source&) { s.a.fenced = s.b.fenced = s.c.fenced = true; });
